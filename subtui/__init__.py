@@ -1,0 +1,1 @@
+"""Find, compare and explain the ways a table's rows group."""

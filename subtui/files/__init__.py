@@ -1,0 +1,1 @@
+"""Reading tables; reading and writing clusterings."""

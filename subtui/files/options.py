@@ -1,0 +1,38 @@
+"""What a user can say about a file, and the limits on any file."""
+
+from dataclasses import dataclass
+
+from subtui.model.errors import InputError
+
+MAX_ROWS = 50_000_000
+MAX_COLUMNS = 100_000
+MAX_CELLS = 1_000_000_000
+MAX_UNPACKED = 16 << 30
+MAX_LINE = 16 << 20
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None leaves a matter to be found from the file. `header` is a line number, or 0 for none."""
+
+    sep: str | None = None
+    decimal: str | None = None
+    header: int | None = None
+    na: tuple[str, ...] = ()
+    encoding: str = "utf-8"
+    sheet: str | None = None
+    label: tuple[str, ...] = ()
+    id: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    where: str | None = None
+
+
+def check_size(rows: int, columns: int) -> None:
+    for amount, limit, what in (
+        (columns, MAX_COLUMNS, "columns"),
+        (rows, MAX_ROWS, "rows"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if amount > limit:
+            raise InputError(f"the table has more than {limit:,} {what}, which is the limit")

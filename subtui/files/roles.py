@@ -1,0 +1,108 @@
+"""Which columns are measurements, and which only name or classify the rows."""
+
+import re
+
+import numpy as np
+
+from subtui.files.options import ReadOptions
+from subtui.model.arrays import Array
+from subtui.model.errors import InputError
+from subtui.model.table import Column, Role, Table
+
+_ID_ENDINGS = {"id", "uid", "uuid", "key", "no", "nr", "number", "code", "zip", "zipcode", "serial"}
+_ID_NAMES = {"index", "idx", "row", "rowid", "rownames", "#", "unnamed 0", "postcode", "phone"}
+_CLASS_WORDS = {"class", "label", "target", "type", "category", "group", "cluster", "species"}
+_CLASS_WORDS |= {"classes", "labels", "kind", "variety", "cultivar", "outcome", "diagnosis"}
+_MAX_CLASSES = 100
+_LOOKED_AT = 5000  # rows
+
+
+def infer_roles(columns: list[Column]) -> tuple[Column, ...]:
+    sizes = [np.fmax.reduce(np.abs(c.values[:_LOOKED_AT])) for c in columns[:200] if c.numeric]
+    usual = float(np.median([size for size in sizes if size > 0] or [0]))
+    return tuple(
+        column if column.reason else column.given(*_infer(column, j == 0, usual))
+        for j, column in enumerate(columns)
+    )
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+|#", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()) or [""]
+
+
+def _infer(column: Column, first: bool, usual: float) -> tuple[Role, str]:
+    present = len(column.values) - column.missing
+    if not present:
+        return Role.IGNORED, "empty"
+    words = _words(column.name)
+    named_id = words[-1] in _ID_ENDINGS or words[0] == "id" or " ".join(words) in _ID_NAMES
+    if column.levels is not None:
+        distinct = len(column.levels)
+        if distinct == 1 and not column.missing:
+            return Role.IGNORED, "constant"
+        if distinct >= 0.9 * len(column.values) or (named_id and distinct > 0.2 * present):
+            return Role.ID, "text that names the rows"
+        return Role.LABEL, "text"
+    low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
+    if low == high:
+        return Role.IGNORED, "constant"
+    if -1e-14 < low < 0 < high < 1e-14 and usual > 1e-4:
+        return Role.IGNORED, "rounding noise around zero"
+    values = column.values[~column.empty] if column.missing else column.values
+    if (values[:_LOOKED_AT] != np.round(values[:_LOOKED_AT])).any():
+        return Role.FEATURE, ""
+    return _infer_whole(values, high - low, words, named_id, first)
+
+
+def _infer_whole(
+    values: Array, span: float, words: list[str], named_id: bool, first: bool
+) -> tuple[Role, str]:
+    start = values[:_LOOKED_AT]
+    distinct, steps = len(np.unique(start)), np.diff(start)
+    few = distinct <= _MAX_CLASSES and 2 * distinct <= len(start)
+    unique = distinct == len(start) >= 8
+    if named_id or (unique and len(words[-1]) > 5 and words[-1].endswith("id") and first):
+        return (Role.LABEL, "named like a code") if few else (Role.ID, "named like an identifier")
+    classed = words[-1] in _CLASS_WORDS or words[0] in ("label", "class", "target")
+    if classed and distinct <= _MAX_CLASSES and distinct < len(start) and span <= 1e4:
+        return Role.LABEL, "named like a class"
+    if len(steps) >= 7 and np.mean(steps == 1) >= 0.8:
+        return (Role.LABEL if few else Role.ID), "counts the rows"
+    if unique and len(values) >= 30 and span < 1.2 * len(values):
+        return Role.ID, "numbers the rows"
+    if unique and first and len(start) >= 20 and (steps > 0).all():
+        return Role.ID, "rises with every row"
+    if unique and first and len(start) >= 20 and len({len(f"{v:.0f}") for v in start}) == 1:
+        if start.min() >= 1e6:
+            return Role.ID, "long, unique numbers"
+    return Role.FEATURE, ""
+
+
+def apply_options(table: Table, options: ReadOptions) -> Table:
+    """Override the inferred roles."""
+    if options.columns:
+        chosen = table.match(options.columns)
+        globbed = any(set(text) & set("*?") for text in options.columns)
+        if globbed:  # a glob picks among the measurements; only a name overrides a role
+            parts = [part for text in options.columns for part in text.split(",")]
+            named = table.match(part for part in parts if not set(part) & set("*?"))
+            chosen = [j for j in chosen if j in named or table.columns[j].role is Role.FEATURE]
+        table = table.with_roles(set(table.features) - set(chosen), Role.IGNORED, "not in --columns")
+        table = table.with_roles(chosen, Role.FEATURE, "--columns")
+    for patterns, role, option in (
+        (options.exclude, Role.IGNORED, "--exclude"),
+        (options.id, Role.ID, "--id"),
+        (options.label, Role.LABEL, "--label"),
+    ):
+        table = table.with_roles(table.match(patterns), role, option)
+    return table
+
+
+def require_features(table: Table) -> None:
+    if table.features:
+        return
+    numeric = [column for column in table.columns if column.numeric]
+    if not numeric:
+        raise InputError("there is no numeric column")
+    why = ", ".join(f"{column.name!r}: {column.reason}" for column in numeric[:3])
+    raise InputError(f"no numeric column is left to search ({why}); name some with --columns")

@@ -1,0 +1,1 @@
+"""Column preparation and projections."""

@@ -1,0 +1,93 @@
+"""A table's columns on a common scale, for scores and pictures."""
+
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from subtui.geometry.transforms import Linear, Ranked, Transform, tame
+from subtui.model.arrays import Array
+from subtui.model.table import Table
+
+FITTED_ROWS = 20_000
+SHOWN_ROWS = 10_000
+
+
+def scramble(keys: Array) -> Array:
+    """Well-mixed 64-bit hashes of whole numbers."""
+    mixed = (keys.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    for _ in range(2):
+        mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xD6E8FEB86659FD93)
+    return mixed ^ (mixed >> np.uint64(32))
+
+
+def jitter(keys: Array, salt: int) -> Array:
+    """A number in 0 to 1 for each key, the same whichever keys come with it."""
+    return scramble(keys.astype(np.uint64) ^ np.uint64(salt << 32 & (2**64 - 1))) / 2.0**64
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """Columns are fitted when first used. `modes` overrides `mode` for some of them."""
+
+    table: Table
+    mode: str = "auto"
+    seed: int = 0
+    modes: Mapping[int, str] = field(default_factory=dict)
+    _transforms: dict[int, Transform] = field(default_factory=dict, init=False, repr=False)
+    _shown: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def order(self) -> Array:
+        """The rows, shuffled once. Every sample is a prefix of this."""
+        return np.random.default_rng(self.seed).permutation(self.table.rows)
+
+    @property
+    def shown(self) -> Array:
+        """The rows that plots draw."""
+        return self.order[:SHOWN_ROWS]
+
+    def transform(self, position: int) -> Transform:
+        if position not in self._transforms:
+            self._transforms[position] = self._fit(position)
+        return self._transforms[position]
+
+    def column(self, position: int, rows: Array | None = None) -> Array:
+        """Float32 values from 0 to 1, NaN where empty; of the shown rows unless others are given."""
+        if rows is None:
+            if position not in self._shown:
+                self._shown[position] = self.column(position, self.shown)
+            return self._shown[position]
+        column = self.table.columns[position]
+        spread = jitter(rows, zlib.crc32(column.name.encode(errors="replace")) + self.seed)
+        return self.transform(position).apply(column.values[rows], spread).astype(np.float32)
+
+    def matrix(self, positions: Iterable[int], rows: Array | None = None) -> Array:
+        """A line for each column."""
+        return np.array([self.column(position, rows) for position in positions])
+
+    def _range(self, position: int) -> tuple[float, float]:
+        values = self.table.columns[position].values
+        values = values if self.table.kept is None else values[self.table.kept]
+        low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+        return (0.0, 0.0) if np.isnan(low) else (low, high - low)
+
+    @cached_property
+    def _widest_span(self) -> float:
+        return max(self._range(position)[1] for position in self.table.features)
+
+    def _fit(self, position: int) -> Transform:
+        mode, column = self.modes.get(position, self.mode), self.table.columns[position]
+        if mode in ("minmax", "none"):
+            low, span = self._range(position)
+            if mode == "none":  # one factor for all columns leaves their proportions as they are
+                return Linear(low, max(span, self._widest_span) or 1.0, "as in the file")
+            return Linear(low, span or 1.0)
+        sparse = column.missing > self.table.size // 2
+        values = column.values[self.order if sparse else self.order[:FITTED_ROWS]]
+        ordered = np.sort(values[~np.isnan(values)][:FITTED_ROWS])
+        if not len(ordered):
+            return Linear(0.0, 1.0, "empty here")
+        return Ranked(ordered) if mode == "rank" else tame(ordered)

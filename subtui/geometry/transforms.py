@@ -1,0 +1,152 @@
+"""How one column is brought to the range 0 to 1."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from subtui.model.arrays import Array
+from subtui.model.text import number
+
+MODES = ("auto", "minmax", "rank", "none")
+
+_CLIPPED = 0.002  # at each end
+_SKEWED = 2.0
+_HEAVY_TAILS = 25.0  # the range, in interquartile ranges
+_CROWDED = 0.2  # the share of rows at the minimum that earns them a band
+_BAND = 0.12
+
+
+@dataclass(frozen=True)
+class Linear:
+    low: float
+    span: float
+    description: str = "scaled"
+
+    def apply(self, values: Array, jitter: Array | float = 0.5) -> Array:
+        """`jitter`, uniform in 0 to 1, spreads equal values; 0.5 leaves them equal."""
+        return (values - self.low) / self.span
+
+    def invert(self, scaled: Array) -> Array:
+        return self.low + scaled * self.span
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    ordered: Array
+    description: str = "ranked"
+
+    def apply(self, values: Array, jitter: Array | float = 0.5) -> Array:
+        first = np.searchsorted(self.ordered, values, "left")
+        last = np.searchsorted(self.ordered, values, "right")
+        ranks = (first + jitter * (last - first)) / len(self.ordered)
+        return np.where(np.isnan(values), np.nan, ranks)
+
+    def invert(self, scaled: Array) -> Array:
+        size = len(self.ordered)
+        return self.ordered[np.clip((scaled * size).astype(int), 0, size - 1)]
+
+
+@dataclass(frozen=True)
+class Tamed:
+    """Clip, spread ties over `step`, bend by asinh around `centre`, and scale.
+
+    Rows at a crowded minimum, such as the zeros of a count, get the lowest `band` to themselves.
+    """
+
+    low: float
+    high: float
+    step: float = 0.0
+    centre: float = 0.0
+    scale: float = 0.0  # 0 leaves the column straight
+    band: float = 0.0
+    description: str = "scaled"
+
+    def _bend(self, values: Array) -> Array:
+        return np.arcsinh((values - self.centre) / self.scale) if self.scale else values
+
+    @property
+    def _ends(self) -> Array:
+        return self._bend(np.array([self.low - self.step / 2, self.high + self.step / 2]))
+
+    def apply(self, values: Array, jitter: Array | float = 0.5) -> Array:
+        spread = np.clip(values, self.low, self.high) + (jitter - 0.5) * self.step
+        start, stop = self._ends
+        scaled = np.clip((self._bend(spread) - start) / (stop - start), 0, 1)
+        if not self.band:
+            return scaled
+        return np.where(values <= self.low, jitter * self.band, self.band + scaled * (1 - self.band))
+
+    def invert(self, scaled: Array) -> Array:
+        start, stop = self._ends
+        bent = start + np.maximum(scaled - self.band, 0) / (1 - self.band) * (stop - start)
+        values = self.centre + self.scale * np.sinh(bent) if self.scale else bent
+        return np.clip(values, self.low, self.high)
+
+
+Transform = Linear | Ranked | Tamed
+
+
+def skew(values: Array) -> Array:
+    """Along the last axis."""
+    centred = values - values.mean(-1, keepdims=True)
+    centred /= np.abs(centred).max(-1, keepdims=True) + 1e-300
+    squares = centred * centred
+    return (squares * centred).mean(-1) / (squares.mean(-1) ** 1.5 + 1e-300)
+
+
+def tame_range(ordered: Array, clipped: float = _CLIPPED) -> tuple[float, float]:
+    """The range without its outermost values, nor up to 1% more that lie far from the rest."""
+    size = len(ordered)
+    cut, few = int(clipped * size), -(-size // 100) if size >= 20 else 0
+    inner_low, inner_high = ordered[few], ordered[-1 - few]
+    reach = 2 * (inner_high - inner_low)
+    if reach == 0:
+        return float(ordered[0]), float(ordered[-1])
+    first = max(cut, int(np.searchsorted(ordered, inner_low - reach)))
+    last = min(size - cut, int(np.searchsorted(ordered, inner_high + reach, "right")))
+    return float(ordered[first]), float(ordered[last - 1])
+
+
+def rounding_step(ordered: Array) -> float:
+    """The usual gap between neighbouring values, if many of them are tied."""
+    gaps = np.diff(ordered)
+    steps = np.sort(gaps[gaps > 0])
+    return float(steps[(len(steps) - 1) // 2]) if 0 < len(steps) < 0.9 * len(gaps) else 0.0
+
+
+def tame(ordered: Array) -> Transform:
+    """Fit `Tamed` to a column's sorted values."""
+    low, high = tame_range(ordered)
+    if low == high:
+        return Linear(low - 0.5, 1.0, "constant here")
+    inside = np.clip(ordered, low, high)
+    fitted, did = Tamed(low, high, rounding_step(inside)), []
+    if fitted.step:
+        did.append(f"ties spread over {number(fitted.step, 2)}")
+    above = inside[np.searchsorted(inside, low, "right") :]
+    if len(above) < (1 - _CROWDED) * len(inside) and high - low > 12 * fitted.step:
+        fitted = replace(fitted, band=_BAND)
+        did.append(f"a band for the {1 - len(above) / len(inside):.0%} at {number(low)}")
+    if high - low > 12 * fitted.step and (bend := _bend_for(inside, above, fitted)):
+        fitted = replace(fitted, centre=bend[0], scale=bend[1])
+        did.append(bend[2])
+    if clipped := np.count_nonzero(inside != ordered):
+        did.append(f"{100 * clipped / len(ordered):.2g}% clipped")
+    return replace(fitted, description=", ".join(did) or "scaled")
+
+
+def _bend_for(inside: Array, above: Array, straight: Tamed) -> tuple[float, float, str] | None:
+    """The centre and scale of the mildest asinh that evens the column out, if it needs one."""
+    span, lean = straight.high - straight.low, float(skew(inside))
+    lower, median, upper = inside[[len(inside) // 4, len(inside) // 2, 3 * len(inside) // 4]]
+    shorter_tail = min(median - straight.low, straight.high - median)
+    if span > _HEAVY_TAILS * (upper - lower) > 0 and shorter_tail > 4 * (upper - lower):
+        return median, upper - lower, "asinh for heavy tails"
+    if abs(lean) <= _SKEWED:
+        return None
+    centre = straight.low if lean > 0 else straight.high
+    body = above if straight.band else inside
+    scales = np.maximum(span * 0.5 ** np.arange(2, 22), straight.step)
+    bent = np.arcsinh(np.abs(body[:: 1 + len(body) // 400] - centre) / scales[:, None])
+    even = np.flatnonzero(skew(bent) <= 0.4)
+    return centre, float(scales[even[0] if len(even) else -1]), f"asinh for skew {lean:.1f}"

@@ -1,0 +1,20 @@
+"""Compiled loops: arrays in, arrays out, and the interpreter lock released.
+
+A module loads when it is first used (`kernels.neighbours.kth_distances`), which keeps numba off
+the path to `--help` and the first frame.
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from subtui.kernels import agreement, lattice, mds, neighbours, spread, valleys
+
+__all__ = ["agreement", "lattice", "mds", "neighbours", "spread", "valleys"]
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name not in __all__:
+        raise AttributeError(name)
+    return import_module(f"{__name__}.{name}")

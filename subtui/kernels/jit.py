@@ -1,0 +1,34 @@
+"""The one place that sets numba's options."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from numba import njit
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered so that they vectorise; NaN and infinity keep their meaning.
+_REORDER = {"reassoc", "contract", "arcp", "nsz"}
+_COMMON = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def _cached(function: Function, **options: Any) -> Function:
+    try:
+        return njit(cache=True, **_COMMON, **options)(function)
+    except RuntimeError:  # no writable folder for the cache: compile on every run
+        return njit(**_COMMON, **options)(function)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls."""
+    return _cached(function)
+
+
+def summing_kernel(function: Function) -> Function:
+    """Compile a function whose time goes into floating-point sums."""
+    return _cached(function, fastmath=_REORDER)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return njit(no_cpython_wrapper=True, **_COMMON)(function)

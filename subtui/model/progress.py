@@ -1,0 +1,35 @@
+"""The shape of long work: a generator that yields progress and returns its result.
+
+Whoever drives it can show the progress, use the partial results, or stop.
+"""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    done: int = 0
+    total: int = 0
+    partial: Any = None
+
+    def __str__(self) -> str:
+        return f"{self.stage} {self.done:,}/{self.total:,}" if self.total else self.stage
+
+
+Work = Generator[Progress, None, Result]
+
+
+def finish(work: Work[Result], watch: Callable[[Progress], object] = lambda _: None) -> Result:
+    """Run the work to its end. An exception from `watch` cancels it."""
+    try:
+        while True:
+            watch(next(work))
+    except StopIteration as end:
+        return end.value
+    finally:
+        work.close()

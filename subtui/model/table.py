@@ -1,0 +1,161 @@
+"""A table in the file's own units."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+import numpy as np
+
+from subtui.model.arrays import Array
+from subtui.model.errors import InputError, unknown
+
+Subspace = tuple[int, ...]
+"""Positions in `Table.columns`, ascending."""
+
+
+class Role(StrEnum):
+    FEATURE = "feature"
+    LABEL = "label"
+    ID = "id"
+    IGNORED = "ignored"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers as floats, NaN where empty; or text as indices into `levels`, -1 where empty."""
+
+    name: str
+    values: Array
+    levels: Sequence[str] | None = None
+    role: Role = Role.FEATURE
+    reason: str = ""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def numeric(self) -> bool:
+        return self.levels is None
+
+    @property
+    def empty(self) -> Array:
+        return np.isnan(self.values) if self.numeric else self.values < 0
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.count_nonzero(self.empty))
+
+    @cached_property
+    def categories(self) -> tuple[Array, Sequence[str]]:
+        """A code for each row, -1 where empty, and the name of each code."""
+        if self.levels is not None:
+            return self.values, self.levels
+        distinct = np.unique(self.values[~self.empty])
+        codes = np.where(self.empty, -1, np.searchsorted(distinct, self.values))
+        return codes, [f"{value:.15g}" for value in distinct]
+
+    def cell(self, row: int) -> str:
+        value = self.values[row]
+        if self.levels is not None:
+            return self.levels[value] if value >= 0 else ""
+        return "" if np.isnan(value) else f"{value:.15g}"
+
+    def given(self, role: Role, reason: str) -> "Column":
+        if role is Role.FEATURE and not self.numeric:
+            raise InputError(f"column {self.name!r} holds text, so it cannot be searched")
+        return replace(self, role=role, reason=reason)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows keep their position in the file; a filter only narrows `rows`."""
+
+    name: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()
+    kept: Array | None = field(default=None, repr=False)
+
+    @property
+    def size(self) -> int:
+        """The number of data rows in the file."""
+        return len(self.columns[0].values)
+
+    @cached_property
+    def rows(self) -> Array:
+        """The rows under analysis, ascending."""
+        return np.arange(self.size) if self.kept is None else self.kept
+
+    @cached_property
+    def features(self) -> Subspace:
+        return self.having(Role.FEATURE)
+
+    def having(self, role: Role) -> Subspace:
+        return tuple(j for j, column in enumerate(self.columns) if column.role is role)
+
+    def names(self, subspace: Iterable[int]) -> list[str]:
+        return [self.columns[j].name for j in subspace]
+
+    def title(self, subspace: Iterable[int]) -> str:
+        return " · ".join(self.names(subspace))
+
+    def mask(self, rows: Array) -> Array:
+        chosen = np.zeros(self.size, bool)
+        chosen[rows] = True
+        return chosen
+
+    def within(self, rows: Array) -> "Table":
+        return replace(self, kept=rows)
+
+    def with_roles(self, positions: Iterable[int], role: Role, reason: str) -> "Table":
+        columns = list(self.columns)
+        for j in positions:
+            columns[j] = columns[j].given(role, reason)
+        return replace(self, columns=tuple(columns))
+
+    def complete(self, subspace: Iterable[int], rows: Array) -> Array:
+        """Those of `rows` that have no empty cell in the subspace."""
+        for j in subspace:
+            if self.columns[j].missing:
+                rows = rows[~np.isnan(self.columns[j].values[rows])]
+        return rows
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {column.name: j for j, column in enumerate(self.columns)}
+
+    def find(self, name: str) -> int:
+        """The column of that name, in any letter case if that leaves only one."""
+        if name in self._positions:
+            return self._positions[name]
+        wanted = name.strip().casefold()
+        alike = [j for other, j in self._positions.items() if other.casefold() == wanted]
+        if len(alike) != 1:
+            raise unknown("column", name, self._positions)
+        return alike[0]
+
+    def match(self, patterns: Iterable[str]) -> list[int]:
+        """The columns that comma lists of names and globs stand for, in the order given."""
+        found: list[int] = []
+        for text in patterns:
+            parts = [text] if text in self._positions else map(str.strip, text.split(","))
+            for part in filter(None, parts):
+                globbed = [
+                    j
+                    for name, j in self._positions.items()
+                    if set(part) & set("*?[") and fnmatchcase(name.casefold(), part.casefold())
+                ]
+                exact = part in self._positions
+                found += globbed if globbed and not exact else [self.find(part)]
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def naming(self) -> Column | None:
+        """The identifier that reads most like a name."""
+
+        def letters(column: Column) -> int:
+            return sum(c.isalpha() for row in range(min(50, self.size)) for c in column.cell(row))
+
+        return max((self.columns[j] for j in self.having(Role.ID)), key=letters, default=None)
+
+    def row_name(self, row: int) -> str:
+        return (self.naming.cell(row) if self.naming else "") or f"row {row}"

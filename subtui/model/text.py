@@ -1,0 +1,36 @@
+"""Numbers and users' text, made fit to show."""
+
+import math
+import re
+
+# Control characters, line separators, bidirectional overrides and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing in it that a terminal would obey."""
+    return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A short spelling with about `digits` significant digits; whole parts are never rounded."""
+    if not math.isfinite(value):
+        return "–"
+    if value == 0:
+        return "0"
+    if not 1e-4 <= abs(value) < 1e9:
+        return f"{value:.{digits}g}"
+    places = max(0, digits - 1 - math.floor(math.log10(abs(value))))
+    text = f"{value:.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def digits_for(low: float, high: float) -> int:
+    """The significant digits needed to tell apart values between `low` and `high`."""
+    if not high > low:
+        return 3
+    return min(12, max(3, 2 + math.ceil(math.log10(max(abs(low), abs(high)) / (high - low)))))
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"

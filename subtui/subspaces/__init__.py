@@ -1,0 +1,1 @@
+"""Scores, the lattice walk, similarity and grouping."""

@@ -1,0 +1,122 @@
+"""What a score must provide, and the rows that it is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from subtui import kernels
+from subtui.geometry.prepare import Prepared
+from subtui.model.arrays import Array
+from subtui.model.errors import InputError
+from subtui.model.spec import Unit
+from subtui.model.table import Subspace
+
+_SPARE_ROWS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A subspace is scored on the first `size` of `rows` that are complete in its columns.
+
+    A table with empty cells gets spare rows, so that most subspaces are scored on equally many.
+    `marks` gives each row of the file its marked class, or -1.
+    """
+
+    prepared: Prepared
+    rows: Array
+    size: int
+    marks: Array | None = None
+
+    @classmethod
+    def draw(cls, prepared: Prepared, size: int, marks: Array | None = None) -> "Sample":
+        table = prepared.table
+        holes = any(table.columns[j].missing for j in table.features)
+        rows = prepared.order[: size * (_SPARE_ROWS if holes else 1)]
+        return cls(prepared, rows, min(size, len(rows)), marks)
+
+    @property
+    def features(self) -> Subspace:
+        return self.prepared.table.features
+
+    def least_rows(self, k: int) -> int:
+        """The fewest complete rows that are worth a score."""
+        if self.size < 4:
+            raise InputError(f"a search needs at least 4 rows, and there are {self.size}")
+        return max(k + 2, min(self.size // 2, max(5 * k, min(self.size, 2000) // 20)))
+
+    def neighbours(self, k: int) -> int:
+        """`k`, or fewer if the table has too few rows for it."""
+        return k if k + 2 <= self.size else max(1, self.size // 3)
+
+
+class Columns:
+    """Non-negative values, a line for each feature, ready for the neighbour kernel."""
+
+    def __init__(self, values: Array, features: Subspace, size: int) -> None:
+        self.values, self.size = np.ascontiguousarray(values, np.float32), size
+        self.sorted_rows = np.argsort(self.values, axis=1).astype(np.uint32)
+        self.line = np.zeros(max(features) + 1, np.intp)
+        self.line[list(features)] = np.arange(len(features))
+
+    def kth_distances(self, subspaces: Array, k: int) -> Array:
+        return kernels.neighbours.kth_distances(
+            self.values, self.sorted_rows, self.line[subspaces], k, self.size
+        )
+
+
+class Rule(Protocol):
+    """Steers one climb of the lattice, and is asked about each level in turn."""
+
+    def judge(self, level: Array, scores: Array, parents: Array) -> tuple[Array, Array]:
+        """Which subspaces to report and which to extend, given their best parents' scores."""
+
+
+@dataclass
+class ChanceRule:
+    """Reports what beats chance, if every column in it adds something.
+
+    `diluted` gives the score that parents would have with a column of noise added. Two columns
+    that both have structure are extended even if they look unrelated: a third may tie them.
+    """
+
+    chance: float
+    diluted: Callable[[Array, int], Array] = lambda parents, width: parents
+    _shaped: Array | None = None
+
+    def judge(self, level: Array, scores: Array, parents: Array) -> tuple[Array, Array]:
+        width, reported = level.shape[1], scores > self.chance
+        if self._shaped is None:
+            self._shaped = level[reported, 0]
+            return reported, np.ones(len(level), bool)
+        reported &= scores > self.diluted(parents, width) + self.chance / (2 * width)
+        return reported, reported | (width == 2 and np.isin(level, self._shaped).all(1))
+
+
+class Scorer:
+    """A score bound to a sample."""
+
+    chance: float | None = None
+    """Scores up to this are to be expected from a table with no structure, if that is known."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.columns: Subspace = sample.features
+        self.notes: list[str] = []
+
+    def __call__(self, subspaces: Array) -> Array:
+        """A score for each line of column positions; NaN if it has too few complete rows."""
+        raise NotImplementedError
+
+    def rule(self) -> Rule:
+        return ChanceRule(self.chance or 0.0)
+
+    def promising_pairs(self, most: int) -> tuple[Array, Array] | None:
+        """Up to `most` pairs and their promise, if that can be told more cheaply than a score."""
+        return None
+
+
+@dataclass(frozen=True)
+class Score(Unit):
+    def bind(self, sample: Sample) -> Scorer:
+        raise NotImplementedError

@@ -1,0 +1,197 @@
+"""SURFING's bottom-up walk of the lattice, for any score, within a budget."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from subtui.model.arrays import Array
+from subtui.model.errors import InputError
+from subtui.model.progress import Progress, Work
+from subtui.model.table import Subspace
+from subtui.parallel import Pool
+from subtui.subspaces.lattice import Lookup, choose, joins, keys_of, parent_keys
+from subtui.subspaces.scores.base import Sample, Scorer
+
+DEFAULT_SAMPLE = 1500
+MAX_KEPT = 5000
+_FEW, _MANY = 24, 150
+_ROWS_A_TASK = 60_000
+
+
+def default_budget(columns: int) -> int:
+    return 2500 + min(columns, 20_000)
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """The interesting subspaces, best first."""
+
+    subspaces: tuple[Subspace, ...]
+    scores: Array
+    evaluated: int
+    complete: bool
+    seconds: float = 0.0
+    chance: float | None = None
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.subspaces)
+
+    @cached_property
+    def index(self) -> dict[Subspace, int]:
+        return {subspace: i for i, subspace in enumerate(self.subspaces)}
+
+    @property
+    def beats_chance(self) -> bool:
+        return self.chance is None or bool((self.scores > self.chance).any())
+
+
+@dataclass
+class _Pass:
+    """What one climb from the single columns has seen."""
+
+    interesting: list[tuple[Array, Array]] = field(default_factory=list)
+    neutral: list[tuple[Array, Array]] = field(default_factory=list)
+    fallback: tuple[Array, Array] | None = None
+    left_out: float = 0
+
+
+def _score(scorer: Scorer, subspaces: Array) -> Array:
+    return scorer(subspaces)
+
+
+def _varied(subspaces: list[Subspace], order: list[int]) -> list[int]:
+    """Leave out larger subspaces that would give a column over a third of the places so far."""
+    uses: Counter[int] = Counter()
+    kept: list[int] = []
+    for i in order:
+        if len(subspaces[i]) <= 2 or max(map(uses.__getitem__, subspaces[i])) < 2 + len(kept) / 3:
+            kept.append(i)
+            uses.update(subspaces[i])
+    return kept
+
+
+class Search:
+    """Remembers every score, so a second run with a larger budget pays only for what is new."""
+
+    def __init__(self, scorer: Scorer, sample: Sample, pool: Pool) -> None:
+        self.scorer, self._pool = scorer, pool
+        self._task_size = max(1, _ROWS_A_TASK // sample.size)
+        self._known: dict[int, Lookup] = {}
+        self._evaluated = self._skipped = 0
+        self._seconds = 0.0
+
+    def run(self, budget: int) -> Work[Found]:
+        """Yields a `Found` as the partial result after each level."""
+        self._load_kernels()
+        self._began = time.perf_counter() - self._seconds
+        while True:
+            before, seen = self._evaluated, _Pass()
+            yield from self._climb(budget, seen, streaming=not self._known)
+            spare = budget - self._evaluated
+            worthwhile = spare > budget // 20 or spare >= seen.left_out
+            if not (seen.left_out and worthwhile and self._evaluated > before):
+                self._seconds = time.perf_counter() - self._began
+                return self._found(seen, complete=not seen.left_out)
+
+    def _load_kernels(self) -> None:
+        first = np.array(self.scorer.columns[:2], np.intp)
+        self.scorer(first[None, :1])
+        self.scorer(first[None, :])
+        choose(np.array([[0], [1]], np.intp), np.zeros(2), 1)
+
+    def _climb(self, budget: int, seen: _Pass, streaming: bool) -> Work[None]:
+        level, rule = np.array(self.scorer.columns, np.intp)[:, None], self.scorer.rule()
+        promise, below = np.zeros(len(level)), Lookup.empty()
+        while len(level):
+            width = level.shape[1]
+            level, scores = yield from self._score_level(level, promise, budget, seen)
+            if not len(level):
+                break
+            parents = np.fmax.reduce(below.get(parent_keys(level))[0], 1, initial=-np.inf)
+            reported, extended = rule.judge(level, scores, parents)
+            seen.interesting.append((level[reported], scores[reported]))
+            if width <= 2:
+                seen.fallback = level, scores
+            if width > 1:
+                seen.neutral.append((level[extended & ~reported], scores[extended & ~reported]))
+                if streaming:
+                    yield Progress("searching", self._evaluated, budget, self._found(seen, False))
+            below = Lookup.of(keys_of(level), scores)
+            level, promise = self._next_level(level[extended], scores[extended], budget, seen)
+        if seen.fallback is None:
+            raise InputError("no column has enough filled cells to be searched")
+
+    def _next_level(
+        self, level: Array, scores: Array, budget: int, seen: _Pass
+    ) -> tuple[Array, Array]:
+        if level.shape[1] == 1 and (pairs := self.scorer.promising_pairs(4 * budget)):
+            all_pairs = len(level) * (len(level) - 1) // 2
+            seen.left_out += max(0, all_pairs - len(pairs[0]))
+            return pairs
+        candidates, promise, whole = joins(level, scores, 4 * budget)
+        seen.left_out += 0 if whole else np.inf
+        return candidates, promise
+
+    def _score_level(
+        self, level: Array, promise: Array, budget: int, seen: _Pass
+    ) -> Work[tuple[Array, Array]]:
+        """Score as many candidates as this level's share of the budget allows."""
+        width, spare = level.shape[1], max(0, budget - self._evaluated)
+        known, keys = self._known.get(width, Lookup.empty()), keys_of(level)
+        new = np.flatnonzero(~known.get(keys)[1])
+        share = (1.0, 0.6, 0.4)[width - 1] if width <= 3 else 0.35
+        roomy = len(new) <= 0.7 * spare or 2 ** min(len(self.scorer.columns), 64) - 1 <= budget
+        quota = min(len(new), spare if roomy else max(int(share * spare), min(spare, 8)))
+        seen.left_out += len(new) - quota
+        new = new[choose(level[new], promise[new], quota)] if quota else new[:0]
+        size = max(1, min(self._task_size, -(-len(new) // 8)))
+        tasks = (level[new[at : at + size]] for at in range(0, len(new), size))
+        parts: list[Array] = [np.zeros(0)]
+        try:
+            for part in self._pool.map(_score, self.scorer, tasks):
+                parts.append(part)
+                skipped = int(np.isnan(part).sum())
+                self._evaluated += len(part) - skipped
+                self._skipped += skipped
+                yield Progress("searching", self._evaluated, budget)
+        finally:
+            done = np.concatenate(parts)
+            self._known[width] = known = known.plus(keys[new[: len(done)]], done)
+        scores = known.get(keys)[0]
+        return level[~np.isnan(scores)], scores[~np.isnan(scores)]
+
+    def _found(self, seen: _Pass, complete: bool) -> Found:
+        parts, notes = list(seen.interesting), list(self.scorer.notes)
+        if self.scorer.chance is None and sum(len(level) for level, _ in parts) < _FEW:
+            parts += seen.neutral
+            notes.append("few subspaces beat all their parents, so the neutral ones are listed too")
+        elif self.scorer.chance is not None:  # a column stands alone if nothing larger holds it
+            held = np.concatenate([[-1], *(level.ravel() for level, _ in parts[1:])])
+            alone = ~np.isin(parts[0][0][:, 0], held)
+            parts[0] = parts[0][0][alone], parts[0][1][alone]
+        if seen.fallback is not None and not any(len(level) for level, _ in parts):
+            best = np.argsort(-seen.fallback[1], kind="stable")[:_FEW]
+            parts = [(seen.fallback[0][best], seen.fallback[1][best])]
+        subspaces = [tuple(line) for level, _ in parts for line in level.tolist()]
+        scores = np.concatenate([scores for _, scores in parts])
+        order = np.argsort(-scores, kind="stable").tolist()
+        if self.scorer.chance is not None and len(order) > _MANY:
+            order = _varied(subspaces, order)
+        if len(order) > MAX_KEPT:
+            notes.append(f"kept the best {MAX_KEPT:,} of {len(order):,} subspaces")
+            del order[MAX_KEPT:]
+        if self._skipped:
+            notes.append(f"skipped {self._skipped:,} subspaces with too few complete rows")
+        return Found(
+            tuple(subspaces[i] for i in order),
+            scores[order],
+            self._evaluated,
+            complete,
+            time.perf_counter() - self._began,
+            self.scorer.chance,
+            tuple(notes),
+        )
