@@ -1,6 +1,6 @@
 """Rebuild sample_data/ from the packages that its README names.
 
-    python scripts/build_samples.py USDA_DATA_FOLDER CLASSIFICATION_FOLDER
+python scripts/build_samples.py USDA_DATA_FOLDER CLASSIFICATION_FOLDER
 """
 
 import csv

@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -39,6 +39,19 @@ def permitted_cores() -> int:
     allotted = os.environ.get("SLURM_CPUS_PER_TASK") or os.environ.get("SLURM_CPUS_ON_NODE", "")
     limits.append(int(allotted) if allotted.isdecimal() else None)
     return math.ceil(min([cgroup_quota(), *filter(None, limits)]))
+
+
+@contextmanager
+def plain_libraries() -> Iterator[None]:
+    """Keep BLAS and OpenMP to one thread: theirs would crowd the pool, and change the rounding."""
+    if os.environ.get("OPENBLAS_NUM_THREADS") == os.environ.get("OMP_NUM_THREADS") == "1":
+        yield
+        return
+    import scipy.linalg  # noqa: F401  (a library has to be loaded to be limited)
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        yield
 
 
 class Pool:

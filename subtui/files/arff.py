@@ -47,7 +47,8 @@ def read_arff(source: Source, options: ReadOptions) -> Cells:
 
 
 def _declarations(lines: Iterator[tuple[int, str]]) -> tuple[list[str], list[str]]:
-    names, kinds = [], []
+    names: list[str] = []
+    kinds: list[str] = []
     for number, line in lines:
         if line.lower().startswith("@data") and names:
             return names, kinds

@@ -158,7 +158,7 @@ def _as_text(name: str, levels: list[str], codes: Array, uses: Array) -> Column:
     spelling = {keys[i]: levels[i] for i in np.argsort(uses, kind="stable") if uses[i]}
     place = {key: i for i, key in enumerate(sorted(spelling))}
     recode = np.array([*(place.get(key, -1) for key in keys), -1], np.int32)
-    merged = np.count_nonzero(uses) - len(place)
+    merged = int(np.count_nonzero(uses)) - len(place)
     notes = (f"merged {count(merged, 'spelling')} differing only in letter case",) if merged else ()
     return Column(name, recode[codes], [spelling[key] for key in place], Role.LABEL, notes=notes)
 

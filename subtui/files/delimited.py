@@ -76,7 +76,7 @@ def _chosen(sep: str) -> str:
 def _read_tidy(
     source: Source, layout: Layout, sep: str, decimal: str, options: ReadOptions
 ) -> pa.Table | None:
-    """The table, unless some line has another number of cells or is a comment."""
+    """The table, unless some line has another number of cells, or is a comment or a header."""
     if not sep.isascii() or any(is_comment(cells) for cells in layout.sample):
         return None
     with source.text(options.encoding) as text:
@@ -84,9 +84,13 @@ def _read_tidy(
             return None
     try:
         with source.open() as stream:
-            return _parse(stream, layout, sep, decimal, options, layout.skip, options.encoding)
+            table = _parse(stream, layout, sep, decimal, options, layout.skip, options.encoding)
     except pa.ArrowInvalid:
         return None
+    only_text = all(pa.types.is_string(field.type) for field in table.schema)
+    return (
+        None if only_text and layout.names[-1] in table.columns[-1].unique().to_pylist() else table
+    )
 
 
 def _parse(

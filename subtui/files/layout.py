@@ -40,7 +40,9 @@ class Layout:
 def records(lines: Iterable[str], sep: str, quote: str = '"') -> Iterator[Record]:
     """The lines that hold anything, as cells."""
     if sep in _ALIGNED:
-        split = ([a or b.rstrip() for a, b in _ALIGNED[sep].findall(line.strip())] for line in lines)
+        split = (
+            [a or b.rstrip() for a, b in _ALIGNED[sep].findall(line.strip())] for line in lines
+        )
         numbered: Iterable[Record] = enumerate(split, 1)
     else:
         reader = csv.reader(lines, delimiter=sep, quotechar=quote, skipinitialspace=True)
@@ -174,7 +176,7 @@ def _find_start(found: Sequence[Record], width: int) -> tuple[int, int | None]:
         while start < first and (len(rows[start]) != width or words(rows[start])):
             start += 1
         return start, at
-    named = words(rows[first]) or not rows[first][0].strip() and all(c[0].strip() for c in body)
+    named = words(rows[first]) or (not rows[first][0].strip() and all(c[0].strip() for c in body))
     if named or (_counts_up(rows[first], numeric) and not _counts_up(body[-1], numeric)):
         return first + 1, first
     return first, None

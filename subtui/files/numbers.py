@@ -5,7 +5,22 @@ from collections.abc import Iterable
 
 from subtui.model.errors import InputError
 
-EMPTY = ("", "na", "n/a", "n.a.", "#n/a", "nan", "null", "?", "-", "--", "–", "—", ".", "\\n")
+EMPTY: tuple[str, ...] = (
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "#n/a",
+    "nan",
+    "null",
+    "?",
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "\\n",
+)
 EMPTY += ("#div/0!", "#value!", "#num!", "#ref!", "<na>")
 
 # Removed before a cell is parsed: quotes that keep a spreadsheet from converting it, and units.

@@ -72,9 +72,14 @@ def _infer_whole(
         return Role.ID, "numbers the rows"
     if unique and first and len(start) >= 20 and (steps > 0).all():
         return Role.ID, "rises with every row"
-    if unique and first and len(start) >= 20 and len({len(f"{v:.0f}") for v in start}) == 1:
-        if start.min() >= 1e6:
-            return Role.ID, "long, unique numbers"
+    if (
+        unique
+        and first
+        and len(start) >= 20
+        and start.min() >= 1e6
+        and np.ptp(np.floor(np.log10(start))) == 0
+    ):
+        return Role.ID, "long, unique numbers"
     return Role.FEATURE, ""
 
 
@@ -87,7 +92,9 @@ def apply_options(table: Table, options: ReadOptions) -> Table:
             parts = [part for text in options.columns for part in text.split(",")]
             named = table.match(part for part in parts if not set(part) & set("*?"))
             chosen = [j for j in chosen if j in named or table.columns[j].role is Role.FEATURE]
-        table = table.with_roles(set(table.features) - set(chosen), Role.IGNORED, "not in --columns")
+        table = table.with_roles(
+            set(table.features) - set(chosen), Role.IGNORED, "not in --columns"
+        )
         table = table.with_roles(chosen, Role.FEATURE, "--columns")
     for patterns, role, option in (
         (options.exclude, Role.IGNORED, "--exclude"),

@@ -39,7 +39,7 @@ def read_table(source: Source, options: ReadOptions) -> Table:
 
     with reading(source.path, options.encoding):
         lines = head(source, options.encoding)
-        if source.suffix == ".arff" and lines or is_arff(lines):
+        if (source.suffix == ".arff" and lines) or is_arff(lines):
             cells = read_arff(source, options)
         else:
             cells = read_delimited(source, lines, options)

@@ -55,7 +55,7 @@ class Prepared:
         return self._transforms[position]
 
     def column(self, position: int, rows: Array | None = None) -> Array:
-        """Float32 values from 0 to 1, NaN where empty; of the shown rows unless others are given."""
+        """Float32 values from 0 to 1, NaN where empty; by default of the shown rows."""
         if rows is None:
             if position not in self._shown:
                 self._shown[position] = self.column(position, self.shown)

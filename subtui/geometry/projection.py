@@ -43,6 +43,20 @@ class Projection:
                 points[:, start + whole] = self._framed(values[:, whole], part[whole])
         return points
 
+    @property
+    def sampled(self) -> bool:
+        return len(self.rows) == SHOWN_ROWS < len(self.prepared.order)
+
+    @property
+    def caption(self) -> str:
+        total = len(self.prepared.order)
+        return f"{len(self.rows):,}{f' of {total:,}' * (len(self.rows) < total)} rows"
+
+    def values_at(self, axis: int, places: Array) -> Array:
+        """The file's values at some places along a plain axis."""
+        prepared = self.origin[axis] + places * self.extent[axis]
+        return self.prepared.transform(self.subspace[axis]).invert(prepared)
+
     def _framed(self, values: Array, rows: Array) -> Array:
         flat = _flatten_all(self.flatten, values, rows)
         return np.clip((self.turn @ flat - self.origin) / self.extent, 0, 1)
@@ -54,7 +68,7 @@ class Projection:
     @cached_property
     def everything(self) -> tuple[Array, Array]:
         """Every complete row, drawn or not, and its point."""
-        if len(self.rows) < SHOWN_ROWS:
+        if not self.sampled:
             return self.rows, self.points
         rows = self.prepared.table.complete(self.subspace, self.prepared.table.rows)
         return rows, self.place(rows)

@@ -7,7 +7,12 @@ import numpy as np
 from subtui.model.arrays import Array
 from subtui.model.text import number
 
-MODES = ("auto", "minmax", "rank", "none")
+MODES = {
+    "auto": "tame skew, ties and wild values",
+    "minmax": "scale to the same range, as the papers do",
+    "rank": "replace each value by its rank",
+    "none": "keep the file's proportions",
+}
 
 _CLIPPED = 0.002  # at each end
 _SKEWED = 2.0
@@ -74,7 +79,9 @@ class Tamed:
         scaled = np.clip((self._bend(spread) - start) / (stop - start), 0, 1)
         if not self.band:
             return scaled
-        return np.where(values <= self.low, jitter * self.band, self.band + scaled * (1 - self.band))
+        return np.where(
+            values <= self.low, jitter * self.band, self.band + scaled * (1 - self.band)
+        )
 
     def invert(self, scaled: Array) -> Array:
         start, stop = self._ends
@@ -126,10 +133,10 @@ def tame(ordered: Array) -> Transform:
     above = inside[np.searchsorted(inside, low, "right") :]
     if len(above) < (1 - _CROWDED) * len(inside) and high - low > 12 * fitted.step:
         fitted = replace(fitted, band=_BAND)
-        did.append(f"a band for the {1 - len(above) / len(inside):.0%} at {number(low)}")
+        did.insert(0, f"a band for the {1 - len(above) / len(inside):.0%} at {number(low)}")
     if high - low > 12 * fitted.step and (bend := _bend_for(inside, above, fitted)):
         fitted = replace(fitted, centre=bend[0], scale=bend[1])
-        did.append(bend[2])
+        did.insert(0, bend[2])
     if clipped := np.count_nonzero(inside != ordered):
         did.append(f"{100 * clipped / len(ordered):.2g}% clipped")
     return replace(fitted, description=", ".join(did) or "scaled")

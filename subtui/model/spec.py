@@ -92,7 +92,7 @@ class Unit:
     @classmethod
     def parameters(cls) -> list[Parameter]:
         return [
-            Parameter(f.name, (get_args(f.type) or (f.type,))[0], f.default, **f.metadata)  # type: ignore[arg-type]
+            Parameter(f.name, (get_args(f.type) or (f.type,))[0], f.default, **f.metadata)
             for f in fields(cls)
             if f.metadata
         ]

@@ -159,3 +159,14 @@ class Table:
 
     def row_name(self, row: int) -> str:
         return (self.naming.cell(row) if self.naming else "") or f"row {row}"
+
+    def rows_named(self, text: str) -> Array:
+        """The rows with every word of the text in an identifier; or the row of that number."""
+        words, found = text.casefold().split(), np.zeros(self.size, bool)
+        for codes, names in (self.columns[j].categories for j in self.having(Role.ID)):
+            fits = [all(word in name for word in words) for name in map(str.casefold, names)]
+            found |= np.array([*fits, False])[codes]
+        number = text.removeprefix("row ")
+        if number.isdecimal() and int(number) < self.size and (number != text or not found.any()):
+            found = np.arange(self.size) == int(number)
+        return self.rows[found[self.rows]]

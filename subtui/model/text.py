@@ -32,5 +32,10 @@ def digits_for(low: float, high: float) -> int:
     return min(12, max(3, 2 + math.ceil(math.log10(max(abs(low), abs(high)) / (high - low)))))
 
 
+def span(low: float, high: float) -> str:
+    first, last = (number(value, digits_for(low, high)) for value in (low, high))
+    return first if first == last else f"{first}{' to ' if low < 0 else '–'}{last}"
+
+
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"

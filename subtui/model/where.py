@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from subtui.model.table import Column, Table
 _TOKEN = re.compile(
     r"""\s*("[^"]*"|'[^']*'|`[^`]*`|[<>!=]=|<>|&&|\|\||[<>=()~,&|]|[^\s<>!=()~,&|"'`]+)"""
 )
-_COMPARE: dict[str, Callable[..., Array]] = {
+_COMPARE: dict[str, Callable[..., Any]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,

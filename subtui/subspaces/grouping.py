@@ -36,6 +36,7 @@ class Hierarchy:
     """
 
     found: Found
+    measure: Similarity
     similarity: Array
     merges: Array
     seconds: float = 0.0
@@ -86,16 +87,23 @@ class Hierarchy:
             return max(1, min(wanted, len(self.found)))
         most = min(_USUAL_GROUPS, len(self.found), max(4, round(1.2 * len(self.found) ** 0.5)))
         leaders = self.births[0][:most]
-        alike = np.flatnonzero(np.tril(self.similarity[np.ix_(leaders, leaders)], -1).max(1) > _ALIKE)
+        alike = np.flatnonzero(
+            np.tril(self.similarity[np.ix_(leaders, leaders)], -1).max(1) > _ALIKE
+        )
         return int(alike[0]) if len(alike) else most
 
     def model_for(self, subspace: Subspace) -> Subspace | None:
-        """The subspace whose orientation this one should take: its nearest representative."""
+        """The subspace whose orientation this one should take: the nearest representative
+        of the first hundred groups, which keeps the chain of models short."""
         if (index := self.found.index.get(subspace)) is None:
             return None
         representatives, parents = self.births
         group = int(np.flatnonzero(representatives == index)[0])
-        return self.found.subspaces[representatives[parents[group]]] if group else None
+        if not group:
+            return None
+        while (group := parents[group]) >= 100:
+            pass
+        return self.found.subspaces[representatives[group]]
 
 
 def group_subspaces(
@@ -111,4 +119,4 @@ def group_subspaces(
     # One minus the agreement is a squared Euclidean distance, so Ward gets its root.
     distances = np.sqrt(np.maximum(1 - squareform(matrix, checks=False), 0))
     merges = linkage(distances, "ward") if len(found) > 1 else np.zeros((0, 4))
-    return Hierarchy(found, matrix, merges, time.perf_counter() - began)
+    return Hierarchy(found, similarity, matrix, merges, time.perf_counter() - began)

@@ -2,7 +2,8 @@
 
 import time
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -43,6 +44,16 @@ class Found:
     @cached_property
     def index(self) -> dict[Subspace, int]:
         return {subspace: i for i, subspace in enumerate(self.subspaces)}
+
+    def thinned(self, most: int) -> "Found":
+        """The best `most` subspaces."""
+        return replace(self, subspaces=self.subspaces[:most], scores=self.scores[:most])
+
+    def including(self, others: Mapping[Subspace, float]) -> "Found":
+        scores = dict(others) | dict(zip(self.subspaces, self.scores, strict=True))
+        listed, values = list(scores), np.array(list(scores.values()))
+        order = np.argsort(-values, kind="stable")
+        return replace(self, subspaces=tuple(listed[i] for i in order), scores=values[order])
 
     @property
     def beats_chance(self) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 
@@ -75,7 +77,7 @@ class Topology(Similarity):
             lists[:, start : start + 16] = part
             yield Progress("grouping", start, len(subspaces))
         chunks = np.array_split(lists, min(pool.threads, 4))
-        shared = sum(pool.map(_count_shared, len(rows), chunks), np.float32(0))
+        shared = reduce(iadd, pool.map(_count_shared, len(rows), chunks))
         complete = (held @ np.isnan(values).astype(np.float32) == 0).astype(np.float32)
         return _agreement((shared + shared.T).astype(np.float32), complete, queries, k)
 
@@ -115,7 +117,9 @@ def _agreement(shared: Array, complete: Array, queries: int, k: int) -> Array:
 
 def _distinct_lines(lines: Array) -> tuple[Array, Array]:
     seen: dict[bytes, int] = {}
-    which = np.array([seen.setdefault(key.tobytes(), len(seen)) for key in np.packbits(lines > 0, 1)])
+    which = np.array(
+        [seen.setdefault(key.tobytes(), len(seen)) for key in np.packbits(lines > 0, 1)]
+    )
     return lines[np.unique(which, return_index=True)[1]], which
 
 

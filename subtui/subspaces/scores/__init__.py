@@ -2,7 +2,8 @@
 
 from subtui.model.spec import registry
 from subtui.subspaces.scores.base import Score
+from subtui.subspaces.scores.label import Label
 from subtui.subspaces.scores.structure import Structure
 from subtui.subspaces.scores.surfing import Surfing
 
-SCORES: dict[str, type[Score]] = registry(Structure, Surfing)
+SCORES: dict[str, type[Score]] = registry(Structure, Surfing, Label)

@@ -102,11 +102,19 @@ class Scorer:
 
     def __init__(self, sample: Sample) -> None:
         self.columns: Subspace = sample.features
+        self.stand_ins: dict[int, int] = {}  # for columns that only repeat another
         self.notes: list[str] = []
 
     def __call__(self, subspaces: Array) -> Array:
         """A score for each line of column positions; NaN if it has too few complete rows."""
         raise NotImplementedError
+
+    def of(self, subspace: Subspace) -> float:
+        """The score of any one subspace; NaN if it cannot be scored."""
+        columns = sorted({self.stand_ins.get(j, j) for j in subspace})
+        if not set(columns) <= set(self.columns):
+            return np.nan
+        return float(self(np.array([columns], np.intp))[0])
 
     def rule(self) -> Rule:
         return ChanceRule(self.chance or 0.0)

@@ -85,8 +85,10 @@ class _StructureScorer(Scorer):
         if left := len(alone) - len(lines):
             self.notes.append(f"did not combine the {left:,} columns with the least structure")
         original = lines[originals(values[lines], ranks[lines])]
-        names = sample.prepared.table.names(sample.features)
-        if pairs := [f"{names[a]} as {names[b]}" for a, b in zip(lines, original, strict=True) if a != b]:
+        features, name = np.array(sample.features), sample.prepared.table.title
+        stand_ins = zip(features[lines].tolist(), features[original].tolist(), strict=True)
+        self.stand_ins = {a: b for a, b in stand_ins if a != b}
+        if pairs := [f"{name([a])} as {name([b])}" for a, b in self.stand_ins.items()]:
             listed = ", ".join(pairs[:3]) + (", …" if len(pairs) > 3 else "")
             self.notes.append(f"searched {count(len(pairs), 'repeated column')} once: {listed}")
         return lines[original == lines]
@@ -115,7 +117,10 @@ class _StructureScorer(Scorer):
         size = len(self.columns)
         promise = np.zeros((size, size), np.float32)
         waves = [
-            [np.nan_to_num(np.cos(np.pi * a * each.values[:, : 2 * self._size])) for a in range(1, 1 + _WAVES)]
+            [
+                np.nan_to_num(np.cos(np.pi * a * each.values[:, : 2 * self._size]))
+                for a in range(1, 1 + _WAVES)
+            ]
             for each in (self._real, self._twin)
         ]
         for a, b in zip(*np.triu_indices(_WAVES), strict=True):

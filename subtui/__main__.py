@@ -1,0 +1,3 @@
+from subtui.cli.main import run
+
+run()

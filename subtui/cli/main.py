@@ -1,0 +1,84 @@
+"""The entry point, and the exit status."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from subtui.cli import output
+from subtui.cli.describe import describe
+from subtui.cli.explore import demo, explore
+from subtui.cli.search import search
+from subtui.model.errors import InputError
+
+USAGE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """What is not a command is a table to explore."""
+        if args and args[0] not in (*self.commands, "-h", "--help", "--version"):
+            close = get_close_matches(args[0], self.commands, 1, 0.75)
+            if close and "." not in args[0] and not Path(args[0]).exists():
+                raise InputError(f"no command or file {args[0]!r}; did you mean {close[0]!r}?")
+            args = ["explore", *args]
+        return super().parse_args(ctx, args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    "subtui",
+    cls=_Commands,
+    commands=[explore, demo, describe, search],
+    subcommand_metavar="DATA | COMMAND [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="subtui", message="subtui %(version)s")
+def commands() -> None:
+    """Find, compare and explain the ways a table's rows group.
+
+    \b
+    subtui demo                 explore the USDA food table
+    subtui samples.csv          explore your own
+    subtui search samples.csv   the same search, without a screen
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        status = commands.main(arguments, "subtui", standalone_mode=False)
+        sys.stdout.flush()
+        return status or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message(), err=True)
+    except click.ClickException as error:
+        output.note(f"subtui: {error.format_message()}")
+    except InputError as error:
+        output.note(f"subtui: {error}")
+    except MemoryError:
+        output.note("subtui: out of memory")
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except OSError as error:
+        output.note(f"subtui: {error}")
+    return USAGE
+
+
+def run() -> NoReturn:
+    for library in "OPENBLAS", "OMP", "MKL":  # the pool is the only parallelism
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    for stream in sys.stdout, sys.stderr:
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    status = main()
+    with suppress(OSError):
+        sys.stderr.flush()
+    os._exit(status)  # does not wait for a cancelled job to finish its batch

@@ -1,0 +1,88 @@
+"""Results go to standard output; progress and notes to standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from subtui.model.progress import Progress
+from subtui.model.text import printable
+
+if TYPE_CHECKING:
+    from subtui.model.table import Table
+
+_LOG_INTERVAL, _BAR_INTERVAL = 10.0, 0.1
+
+
+def print_json(document: Any) -> None:
+    sys.stdout.write(json.dumps(document, allow_nan=False) + "\n")
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def note_reading(table: "Table") -> None:
+    """What was left out of the analysis, and anything odd about the file."""
+    others = [
+        f"{column.name} ({column.role})" for column in table.columns if column.role != "feature"
+    ]
+    left_out = f"; not searched: {', '.join(others[:8])}{', …' * (len(others) > 8)}" * bool(others)
+    note(f"{table.name}: {len(table.rows):,} rows × {len(table.features):,} features{left_out}")
+    remarks = [f"{column.name}: {text}" for column in table.columns for text in column.notes]
+    for text in [*table.notes[1:], *remarks][:10]:
+        note(text)
+
+
+def say(text: str = "", style: str = "") -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    Console(soft_wrap=True).print(Text(printable(text), style))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A heading that starts with > is of a column of numbers."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for name in header:
+        numbers = name.startswith(">")
+        title = Text(printable(name.removeprefix(">")))
+        table.add_column(
+            title, justify="right" if numbers else "left", no_wrap=numbers, overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+class Meter:
+    """A bar on a terminal, and a plain line now and then in a log."""
+
+    def __init__(self) -> None:
+        self._terminal, self._drawn = sys.stderr.isatty(), False
+        self._due = time.monotonic() + (0.3 if self._terminal else _LOG_INTERVAL)
+
+    def __call__(self, progress: Progress) -> None:
+        if time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + (_BAR_INTERVAL if self._terminal else _LOG_INTERVAL)
+        if not self._terminal:
+            note(str(progress))
+            return
+        filled = 20 * progress.done // progress.total if progress.total else 0
+        sys.stderr.write(f"\r\x1b[K[{'#' * filled:<20}] {printable(str(progress))[:55]}")
+        sys.stderr.flush()
+        self._drawn = True
+
+    def __enter__(self) -> "Meter":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._drawn:
+            sys.stderr.write("\r\x1b[K")

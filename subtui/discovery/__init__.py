@@ -1,0 +1,1 @@
+"""Alternative clusterings and their explanations."""

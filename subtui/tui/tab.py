@@ -1,0 +1,102 @@
+"""What every tab has in common."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar, Protocol, TypeVar
+
+from subtui.model.spec import Unit, parse_spec
+from subtui.subspaces.grouping import Hierarchy
+from subtui.tui.canvas import Canvas
+from subtui.tui.dialogs import Dialog, Form, Picker
+from subtui.views.ink import Colouring
+from subtui.workspace.workspace import Workspace
+
+U = TypeVar("U", bound=Unit)
+FAR = 10**9
+
+
+class Host(Protocol):
+    def open(self, tab: str) -> None: ...
+
+    def ask(self, dialog: Dialog) -> None: ...
+
+    def say(self, message: str) -> None: ...
+
+
+def ask_for_unit(
+    host: Host, kind: str, units: Mapping[str, type[U]], now: U, on_unit: Callable[[U], object]
+) -> None:
+    """Pick one of the units, then fill in its parameters."""
+
+    def fill(unit: type[U]) -> None:
+        start = now if type(now) is unit else unit()
+        if unit.parameters():
+            host.ask(Form(start, lambda spec: on_unit(parse_spec(spec, units, kind))))
+        else:
+            on_unit(start)
+
+    choices = [(name, unit.summary(), unit) for name, unit in units.items()]
+    host.ask(Picker(f"{kind} (now {now.spec})", choices, fill))
+
+
+class Tab:
+    """A tab reads the workspace and sends it commands. Its docstring is its help."""
+
+    name: ClassVar[str]
+    panes: ClassVar[tuple[str, ...]] = ("",)
+
+    def __init__(self, workspace: Workspace, host: Host) -> None:
+        self.workspace, self.host = workspace, host
+        self.pane, self.maximised = self.panes[0], False
+
+    def paint(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def hints(self) -> str:
+        """The actions for the footer."""
+        raise NotImplementedError
+
+    def move(self, across: int, down: int, far: bool = False) -> None:
+        raise NotImplementedError
+
+    def colouring(self) -> Colouring:
+        """What the legend should explain."""
+        return self.workspace.colouring
+
+    def opened(self) -> None:
+        """Called when the tab comes into view."""
+
+    def back(self) -> bool:
+        """Leave the innermost state, if there is one."""
+        was, self.maximised = self.maximised, False
+        return was
+
+    def arrange(self, canvas: Canvas, **places: Canvas) -> dict[str, Canvas]:
+        """Where each pane goes. One that was given no place fills the canvas while in focus."""
+        if self.maximised or not places.get(self.pane):
+            places = {self.pane: canvas}
+        for name, place in places.items():
+            place.on_click(lambda name=name: setattr(self, "pane", name))  # type: ignore[misc]
+        return {name: place for name, place in places.items() if place}
+
+    def searched(self, canvas: Canvas) -> Hierarchy | None:
+        """The search's result; until there is one, say why not."""
+        exploration = self.workspace.exploration
+        if (hierarchy := exploration.need()) is None:
+            if exploration.running:
+                canvas.notice("Searching for subspaces…\nEsc stops the search.")
+            else:
+                why = exploration.failure or "The search was stopped."
+                canvas.notice(f"{why}\nB runs it again, S picks another score, 0 shows the data.")
+        return hierarchy
+
+    def do_next_pane(self, step: int = 1) -> None:
+        self.pane = self.panes[(self.panes.index(self.pane) + step) % len(self.panes)]
+
+    def do_previous_pane(self) -> None:
+        self.do_next_pane(-1)
+
+    def do_maximise(self) -> None:
+        self.maximised = not self.maximised
+
+    def do_inspect(self) -> None:
+        self.host.open("inspect")

@@ -1,0 +1,97 @@
+"""Which class each row is drawn in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from subtui.model.arrays import Array
+from subtui.model.clustering import MIXED, NO_CLUSTER, Clustering
+from subtui.model.table import Column
+from subtui.model.text import span
+
+PLAIN, SELECTED, SEVERAL, FIRST_CLASS = range(4)
+MAX_CLASSES = 26
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """A label for each row of the file, and a name and a palette entry for each label."""
+
+    title: str
+    labels: Array
+    names: Sequence[str] = ()
+    colours: Sequence[int] = field(default=range(MAX_CLASSES))
+
+    @cached_property
+    def rare_rows(self) -> Array:
+        classes = (np.flatnonzero(self.labels == i) for i in range(len(self.names)))
+        return np.concatenate([np.zeros(0, np.intp), *(_if_rare(rows, self) for rows in classes)])
+
+    @classmethod
+    def none(cls, size: int) -> "Colouring":
+        return cls("", np.broadcast_to(np.int32(NO_CLUSTER), size))
+
+    @classmethod
+    def of_labels(cls, title: str, labels: Array, names: Sequence[str]) -> "Colouring":
+        """Past MAX_CLASSES, the smallest classes share a colour."""
+        if len(names) <= MAX_CLASSES:
+            return cls(title, labels, names)
+        sizes = np.bincount(labels[labels >= 0], minlength=len(names))
+        largest = np.argsort(-sizes, kind="stable")[: MAX_CLASSES - 1]
+        recode = np.array([MAX_CLASSES - 1] * len(names) + [MIXED, NO_CLUSTER])
+        recode[largest] = np.arange(len(largest))
+        others = f"{len(names) - len(largest):,} others"
+        return cls(title, recode[labels], [*(names[i] for i in largest), others])
+
+    @classmethod
+    def of_column(cls, column: Column) -> "Colouring":
+        """Its values; or, for a measurement, its fifths."""
+        if not column.numeric or len(np.unique(column.values[:5000])) <= MAX_CLASSES:
+            return cls.of_labels(column.name, *column.categories)
+        edges = np.unique(np.nanquantile(column.values, np.linspace(0, 1, 6)))
+        labels = np.where(column.empty, NO_CLUSTER, np.searchsorted(edges[1:-1], column.values))
+        return cls(column.name, labels, [span(*pair) for pair in pairwise(edges)])
+
+    @classmethod
+    def of(cls, clustering: Clustering, size: int) -> "Colouring":
+        if colours := clustering.origin.get("colours"):
+            return cls(clustering.name, clustering.labels(size), clustering.names, colours)
+        return cls.of_labels(clustering.name, clustering.labels(size), clustering.names)
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    """A colouring with the selection on top of it."""
+
+    colouring: Colouring
+    selected: Array | None = None
+
+    def codes(self, rows: Array) -> Array:
+        """PLAIN, SELECTED, SEVERAL, or FIRST_CLASS plus the label."""
+        table = np.array([*range(FIRST_CLASS, self.size), SEVERAL, PLAIN], np.uint8)
+        codes = table[self.colouring.labels[rows]]
+        if self.selected is not None:
+            codes[self.selected[rows]] = SELECTED
+        return codes
+
+    @property
+    def size(self) -> int:
+        return FIRST_CLASS + len(self.colouring.names)
+
+    @cached_property
+    def selected_rows(self) -> Array:
+        return np.zeros(0, np.intp) if self.selected is None else np.flatnonzero(self.selected)
+
+    @cached_property
+    def rare_rows(self) -> Array:
+        """Some rows of the selection and of each class that a sample of the rows could miss."""
+        return np.concatenate(
+            [_if_rare(self.selected_rows, self.colouring), self.colouring.rare_rows]
+        )
+
+
+def _if_rare(rows: Array, colouring: Colouring) -> Array:
+    return rows[:: 1 + len(rows) // 50] if len(rows) < len(colouring.labels) / 500 else rows[:0]

@@ -1,0 +1,1 @@
+"""The open table, its results, selection, undo and jobs."""

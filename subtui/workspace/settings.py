@@ -1,0 +1,33 @@
+"""The choices that results depend on."""
+
+from dataclasses import dataclass
+
+from subtui.geometry.methods import Mds, Method
+from subtui.geometry.prepare import Prepared
+from subtui.model.arrays import Array
+from subtui.parallel import Pool
+from subtui.subspaces.scores.base import Sample, Score
+from subtui.subspaces.scores.structure import Structure
+from subtui.subspaces.search import DEFAULT_SAMPLE, Search, default_budget
+from subtui.subspaces.similarity import Similarity, Topology
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A `sample` of 0 means all rows; None leaves a number to be chosen from the table."""
+
+    prepare: str = "auto"
+    seed: int = 0
+    score: Score = Structure()
+    budget: int | None = None
+    sample: int = DEFAULT_SAMPLE
+    groups: int | None = None
+    similarity: Similarity = Topology()
+    projection: Method = Mds()
+
+    def budget_for(self, prepared: Prepared) -> int:
+        return self.budget or default_budget(len(prepared.table.features))
+
+    def search(self, prepared: Prepared, pool: Pool, marks: Array | None = None) -> Search:
+        sample = Sample.draw(prepared, self.sample or len(prepared.order), marks)
+        return Search(self.score.bind(sample), sample, pool)

@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def shared():
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("the shared data is not beside the checkout")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path_factory, monkeypatch):
+    for name in "XDG_STATE_HOME", "XDG_CONFIG_HOME":
+        monkeypatch.setenv(name, str(tmp_path_factory.mktemp("xdg")))
+
+
+@pytest.fixture
+def run(capsys):
+    """Call the command line; gives the status, standard output and standard error."""
+    from subtui.cli.main import main
+
+    def call(*arguments):
+        return main(list(map(str, arguments))), *capsys.readouterr()
+
+    return call

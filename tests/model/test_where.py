@@ -1,0 +1,55 @@
+import contextlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from subtui.model.errors import InputError
+from subtui.model.table import Column, Role, Table
+from subtui.model.where import rows_where
+
+TABLE = Table(
+    "t",
+    (
+        Column("body mass", np.array([1, 5, np.nan, 9.0])),
+        Column("Kind (a)", np.array([0, 1, 1, -1]), ["big nut", "seed"], Role.LABEL),
+        Column(
+            "day", np.array([0, 1, 2, 2]), ["2020-01-05", "2020-02-01", "2021-01-01"], Role.LABEL
+        ),
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("body mass > 1", [1, 3]),
+        ("not body mass > 1", [0]),
+        ("BODY MASS != 5", [0, 3]),
+        ("body mass is empty", [2]),
+        ("`Kind (a)` = Big Nut or body mass >= 9e0", [0, 3]),
+        ("'kind (a)' in (seed, 'big nut') and (body mass < 2 | body mass is empty)", [0, 2]),
+        ('"Kind (a)" not in (seed)', [0]),
+        ("'Kind (a)' ~ EE", [1, 2]),
+        ("day <= 2020-02", [0, 1]),
+        ("body mass>-1&&body mass<=5", [0, 1]),
+    ],
+)
+def test_filters(text, rows):
+    assert rows_where(TABLE, text).tolist() == rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "mass > 1", "body mass >", "body mass > x", "day = 'a", "(" * 99, "__import__('os').x()"],
+)
+def test_a_wrong_filter_is_refused(text):
+    with pytest.raises(InputError):
+        rows_where(TABLE, text)
+
+
+@given(st.lists(st.sampled_from([*"()><=,~1'", "body mass", "day", "and", "not", "in", "is"])))
+def test_no_text_does_more_than_pick_rows(words):
+    with contextlib.suppress(InputError):
+        assert set(rows_where(TABLE, " ".join(words))) <= {0, 1, 2, 3}

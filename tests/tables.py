@@ -1,0 +1,31 @@
+"""Small tables for tests."""
+
+import numpy as np
+
+from subtui.api.request import Request
+from subtui.files.samples import SAMPLES
+from subtui.model.table import Column, Table
+
+
+def table_of(values, names=None):
+    values = np.asarray(values, float)
+    names = names or [f"c{j}" for j in range(values.shape[1])]
+    columns = (Column(name, line.copy()) for name, line in zip(names, values.T, strict=True))
+    return Table("table", tuple(columns))
+
+
+def sample(name, **options):
+    return Request.of(options).table(SAMPLES[name])
+
+
+def blobs(rng, centres, rows, spread=0.04):
+    labels = rng.integers(len(centres), size=rows)
+    return rng.normal(np.asarray(centres, float)[labels], spread), labels
+
+
+def write_csv(path, values, names=None):
+    values = np.asarray(values, float)
+    header = ",".join(names or [f"c{j}" for j in range(values.shape[1])])
+    np.savetxt(path, values, "%.9g", ",", header=header, comments="")
+    path.write_text(path.read_text().replace("nan", ""))
+    return path
