@@ -54,6 +54,23 @@ def plain_libraries() -> Iterator[None]:
         yield
 
 
+def in_order(
+    submit: Callable[[Item], Future[Result]], items: Iterable[Item], ahead: int
+) -> Iterator[Result]:
+    """The items' results, with at most `ahead` of them under way."""
+    waiting: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            waiting.append(submit(item))
+            if len(waiting) > ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
 class Pool:
     """Runs tasks on threads. Results come in order, so they never depend on timing."""
 
@@ -65,17 +82,18 @@ class Pool:
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         """`task(shared, item)` for each item. Closing the iterator drops what has not begun."""
+        return self.local(task, shared, items)
+
+    def local(
+        self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """As `map`, but always on this machine: for work that is cheaper than sending its data."""
         if self.threads == 1:
             yield from (task(shared, item) for item in items)
             return
-        waiting: deque[Future[Result]] = deque()
-        try:
-            for item in items:
-                waiting.append(self._executor.submit(task, shared, item))
-                if len(waiting) > 3 * self.threads:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        finally:
-            for future in waiting:
-                future.cancel()
+        yield from in_order(
+            lambda item: self._executor.submit(task, shared, item), items, 3 * self.threads
+        )
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)

@@ -1,5 +1,9 @@
 """Drives the shell without a terminal, waiting for background work after each key."""
 
+from dataclasses import replace
+
+from subtui.api.clustering import algorithms_of
+from subtui.api.given import clusterings_of, truth_of
 from subtui.api.request import Request
 from subtui.files.samples import SAMPLES
 from subtui.model.errors import InputError
@@ -7,7 +11,8 @@ from subtui.parallel import Pool
 from subtui.tui.display import as_text
 from subtui.tui.shell import Shell
 from subtui.tui.theme import THEMES
-from subtui.workspace.workspace import Session, Workspace
+from subtui.workspace.session import Session
+from subtui.workspace.workspace import Workspace
 
 
 def keys_of(text):
@@ -20,13 +25,30 @@ def keys_of(text):
 
 
 class Driver:
-    def __init__(self, data="synthetic", size=(80, 24), theme="dark", tab=None, **options):
+    def __init__(
+        self,
+        data="synthetic",
+        size=(80, 24),
+        theme="dark",
+        tab=None,
+        cluster=(),
+        results=(),
+        truth=None,
+        **options,
+    ):
         request = Request.of(options)
         self.session, self.size = Session(Pool(2)), size
-        table = request.table(SAMPLES.get(data, data) if isinstance(data, str) else data)
-        self.workspace = Workspace(table, request.settings, self.session)
+        start = request.open(SAMPLES.get(data, data) if isinstance(data, str) else data)
+        given = [each for one in results for each in clusterings_of(one, start.table)]
+        start = replace(start, results=(*start.results, *given), truth=truth_of(truth, start.table))
         self.shell = Shell(self.session, THEMES[theme], tab)
-        self.shell.attach(self.workspace)
+        self.shell.attach(Workspace(start, self.session))
+        if cluster:
+            self.workspace.results.run(self.workspace.prepared, algorithms_of(cluster))
+
+    @property
+    def workspace(self):
+        return self.shell.workspace
 
     def paint(self):
         return self.shell.paint(*self.size)

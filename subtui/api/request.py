@@ -1,30 +1,23 @@
-"""From the keyword options that every function takes to a table, settings and a pool."""
+"""From the data and keyword options that every function takes to a table, settings and a pool."""
 
-import codecs
 import os
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from subtui.files.options import ReadOptions
 from subtui.files.source import Source
-from subtui.files.tables import configure, read_table, reading
-from subtui.geometry.methods import METHODS
+from subtui.files.tables import configure, frame_table, read_table, reading
 from subtui.geometry.prepare import Prepared
-from subtui.geometry.transforms import MODES
-from subtui.model.errors import InputError, unknown
-from subtui.model.spec import parse_spec
+from subtui.model.errors import InputError
 from subtui.model.table import Table
-from subtui.parallel import Pool
-from subtui.subspaces.scores import SCORES
-from subtui.subspaces.similarity import SIMILARITIES
+from subtui.parallel import Pool, plain_libraries
+from subtui.workspace.options import parse_options
 from subtui.workspace.settings import Settings
-
-_SPECS: dict[str, Any] = {"score": SCORES, "similarity": SIMILARITIES, "projection": METHODS}
-_LISTS = ("na", "label", "id", "columns", "exclude")
-_LEAST = {"seed": 0, "header": 0, "threads": 1, "budget": 1, "groups": 1, "sample": 4}
+from subtui.workspace.snapshot import SUFFIX, Origin, Snapshot, Stage
 
 
 @dataclass(frozen=True)
@@ -32,55 +25,75 @@ class Request:
     read: ReadOptions
     settings: Settings
     threads: int | None = None
+    scheduler: str | None = None
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Request":
-        given = {name: _value(name, value) for name, value in options.items() if value is not None}
-        parts = [{f.name for f in fields(kind)} for kind in (ReadOptions, Settings)]
-        known = parts[0] | parts[1] | {"threads"}
-        for name in given.keys() - known:
-            raise unknown("option", name, sorted(known))
-        read, settings = ({name: given[name] for name in part & given.keys()} for part in parts)
-        return cls(ReadOptions(**read), Settings(**settings), given.get("threads"))
+        read, settings, rest = parse_options(options, "threads", "scheduler")
+        return cls(read, settings, **rest)
 
     def pool(self) -> Pool:
-        return Pool(self.threads)
+        if self.scheduler is None:
+            return Pool(self.threads)
+        from subtui.remote import RemotePool
+
+        return RemotePool(self.scheduler, self.threads)
+
+    @contextmanager
+    def working(self) -> Iterator[Pool]:
+        pool = self.pool()
+        try:
+            with plain_libraries():
+                yield pool
+        finally:
+            pool.close()
 
     def table(self, data: Any) -> Table:
         if isinstance(data, Table):
             return configure(data, self.read)
-        return read_table(data if isinstance(data, Source) else source_of(data), self.read)
+        if isinstance(data, str | os.PathLike):
+            data = source_of(data)
+        return (
+            read_table(data, self.read)
+            if isinstance(data, Source)
+            else frame_table(data, self.read)
+        )
 
     def prepared(self, data: Any) -> Prepared:
         return Prepared(self.table(data), self.settings.prepare, self.settings.seed)
+
+    def start(self, data: Any) -> Snapshot:
+        """A table with no results yet. Of a saved workspace, only the table is taken."""
+        if is_saved(data):
+            from subtui.workspace.saved import load
+
+            saved = load(Path(data))
+            prepared = self.prepared(saved.stages[0].prepared.table)
+            return Snapshot(saved.origin, (Stage(prepared, self.settings),))
+        path = Path(data) if isinstance(data, str | os.PathLike) and data != "-" else None
+        origin = Origin(path.absolute() if path and path.is_file() else None, self.read)
+        return Snapshot(origin, (Stage(self.prepared(data), self.settings),))
+
+    def open(self, data: Any) -> Snapshot:
+        """A saved workspace with all its results, or else a table."""
+        if not is_saved(data):
+            return self.start(data)
+        if self.read != ReadOptions() or replace(self.settings, groups=None) != Settings():
+            raise InputError("a saved workspace keeps its own options for reading and searching")
+        from subtui.workspace.saved import load
+
+        saved = load(Path(data))
+        if self.settings.groups:
+            return saved.with_stage(
+                settings=replace(saved.stage.settings, groups=self.settings.groups)
+            )
+        return saved
+
+
+def is_saved(data: Any) -> bool:
+    return isinstance(data, str | os.PathLike) and Path(data).suffix.lower() == SUFFIX
 
 
 def source_of(path: "str | os.PathLike[str]") -> Source:
     with reading(path):
         return Source.piped(sys.stdin.buffer) if path == "-" else Source.at(Path(path))
-
-
-def _value(name: str, value: Any) -> Any:
-    if name in _SPECS and isinstance(value, str):
-        return parse_spec(value, _SPECS[name], name)
-    if name in _LISTS:
-        return tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),)
-    if name == "sample" and str(value).lower() == "all":
-        return 0
-    if name == "header" and str(value).lower() in ("none", "no", "false"):
-        return 0
-    if name in _LEAST:
-        if not str(value).isdecimal() or int(value) < _LEAST[name]:
-            raise InputError(f"{name} must be a whole number from {_LEAST[name]}, not {value!r}")
-        return int(value)
-    if name == "prepare" and value not in MODES:
-        raise unknown("preparation", value, MODES)
-    if name == "decimal" and value not in (".", ","):
-        raise InputError(f"the decimal mark is . or , and not {value!r}")
-    if name == "encoding":
-        try:
-            "".encode(value)
-        except LookupError:
-            raise InputError(f"unknown encoding {value!r}") from None
-        return codecs.lookup(value).name
-    return value

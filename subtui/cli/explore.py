@@ -5,33 +5,41 @@ from typing import Any
 import click
 
 from subtui.cli import options
-from subtui.files.samples import SAMPLES
+from subtui.files.samples import SAMPLES, USE_CASES
 
 
-@click.command(cls=options.Command, specs=("Scores", "Similarities", "Projections"))
+@click.command(cls=options.Command, specs=("Scores", "Similarities", "Projections", "Algorithms"))
 @options.data
 @options.screen
+@options.clusterings
 @options.searching
 @options.reading
-def explore(data: str, **given: Any) -> int:
-    """Open a table on screen; the word explore can be left out.
+@click.pass_obj
+def explore(keys: dict[str, str] | None, data: str, **given: Any) -> int:
+    """Open a table or a saved workspace on screen; the word explore can be left out.
 
     \b
     subtui samples.csv --label species
     zcat big.csv.gz | subtui - --tab ranking
+    subtui samples.csv --cluster clique:tau=0.2 --tab coverage
+    subtui saved.subtui
     """
     from subtui.api.exploring import run_app
 
-    return run_app(data, **given).return_code or 0
+    return run_app(data, keys=keys, **given).return_code or 0
 
 
 @click.command(cls=options.Command)
 @click.argument("name", type=click.Choice(list(SAMPLES), case_sensitive=False), default="foods")
 @options.screen
+@options.clusterings
 @options.searching
 @options.reading
-def demo(name: str, **given: Any) -> int:
+@click.pass_obj
+def demo(keys: dict[str, str] | None, name: str, **given: Any) -> int:
     """Open a sample: foods, synthetic, glass or vowel.
+
+    Glass and vowel open with the clusterings of the SubEval paper.
 
     \b
     subtui demo
@@ -39,4 +47,9 @@ def demo(name: str, **given: Any) -> int:
     """
     from subtui.api.exploring import run_app
 
-    return run_app(SAMPLES[name], **given).return_code or 0
+    if name in USE_CASES and not (given["cluster"] or given["result"]):
+        given["cluster"], given["truth"] = (
+            [USE_CASES[name][0]],
+            given["truth"] or USE_CASES[name][1],
+        )
+    return run_app(SAMPLES[name], keys=keys, **given).return_code or 0

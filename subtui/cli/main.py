@@ -11,18 +11,30 @@ from typing import NoReturn
 import click
 
 from subtui.cli import output
+from subtui.cli.apply import apply
+from subtui.cli.cluster import cluster
+from subtui.cli.completion import completion
+from subtui.cli.config import configure
 from subtui.cli.describe import describe
+from subtui.cli.discover import discover
+from subtui.cli.evaluate import evaluate
 from subtui.cli.explore import demo, explore
+from subtui.cli.report import report
+from subtui.cli.running import Termination
 from subtui.cli.search import search
 from subtui.model.errors import InputError
 
-USAGE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+USAGE, INTERRUPTED, PIPE_CLOSED, TERMINATED = 2, 130, 141, 143
 
 
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """What is not a command is a table to explore."""
-        if args and args[0] not in (*self.commands, "-h", "--help", "--version"):
+        if (
+            args
+            and not ctx.resilient_parsing
+            and args[0] not in (*self.commands, "-h", "--help", "--version")
+        ):
             close = get_close_matches(args[0], self.commands, 1, 0.75)
             if close and "." not in args[0] and not Path(args[0]).exists():
                 raise InputError(f"no command or file {args[0]!r}; did you mean {close[0]!r}?")
@@ -36,19 +48,32 @@ class _Commands(click.Group):
 @click.group(
     "subtui",
     cls=_Commands,
-    commands=[explore, demo, describe, search],
+    commands=[
+        explore,
+        demo,
+        describe,
+        discover,
+        search,
+        cluster,
+        evaluate,
+        apply,
+        report,
+        completion,
+    ],
     subcommand_metavar="DATA | COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="subtui", message="subtui %(version)s")
-def commands() -> None:
+@click.pass_context
+def commands(context: click.Context) -> None:
     """Find, compare and explain the ways a table's rows group.
 
     \b
-    subtui demo                 explore the USDA food table
-    subtui samples.csv          explore your own
-    subtui search samples.csv   the same search, without a screen
+    subtui demo                   explore the USDA food table
+    subtui samples.csv            explore your own
+    subtui discover samples.csv   how its rows group, without a screen
     """
+    configure(context, commands.commands)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -65,7 +90,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         output.note("subtui: out of memory")
     except (click.Abort, KeyboardInterrupt):
-        return INTERRUPTED
+        return TERMINATED if Termination.received else INTERRUPTED
     except BrokenPipeError:
         return PIPE_CLOSED
     except OSError as error:
@@ -78,6 +103,7 @@ def run() -> NoReturn:
         os.environ[f"{library}_NUM_THREADS"] = "1"
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    Termination.catch()
     status = main()
     with suppress(OSError):
         sys.stderr.flush()

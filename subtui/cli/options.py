@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,7 +12,7 @@ from subtui.tui.keymap import TABS
 Decorator = Callable[[Any], Any]
 _UNITS = {
     "Scores": ("subtui.subspaces.scores", "SCORES"),
-    "Similarities": ("subtui.subspaces.similarity", "SIMILARITIES"),
+    "Similarities": ("subtui.discovery.own", "SIMILARITIES"),
     "Projections": ("subtui.geometry.methods", "METHODS"),
     "Algorithms": ("subtui.algorithms", "ALGORITHMS"),
 }
@@ -56,6 +57,41 @@ def _columns(name: str, help: str) -> Decorator:
 
 data = click.argument("data", type=click.Path(allow_dash=True, readable=False))
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+force = click.option("--force", is_flag=True, help="Replace the output file if it exists.")
+unlike = click.option("--unlike", metavar="COLUMN", help="Look past this known grouping.")
+truth = click.option("--truth", metavar="FILE|COLUMN", help="The true clusters.")
+prune = _all(
+    click.option("--prune", is_flag=True, help="Reduce to a few clusters that keep the coverage."),
+    click.option(
+        "--keep",
+        type=click.FloatRange(0, 1, min_open=True),
+        metavar="SHARE",
+        help="Prune, and keep only this share of the coverage.",
+    ),
+)
+clusterings = _all(
+    click.option("--cluster", multiple=True, metavar="SPEC", help="Run an algorithm or a sweep."),
+    click.option("--result", multiple=True, metavar="FILE", help="Import a clustering."),
+    truth,
+    unlike,
+)
+
+
+def output(formats: str, required: bool = False) -> Decorator:
+    kind = click.Path(path_type=Path, readable=False)
+    return _all(
+        click.option(
+            "-o",
+            "--output",
+            type=kind,
+            required=required,
+            metavar="FILE",
+            help=f"Save as {formats}.",
+        ),
+        force,
+    )
+
+
 reading = _all(
     _columns("--label", "Known classes: not searched. A comma list; globs are allowed."),
     _columns("--id", "Columns that name the rows."),
@@ -65,6 +101,7 @@ reading = _all(
     click.option("--prepare", metavar="auto|minmax|rank|none", help="How columns are scaled."),
     click.option("--seed", metavar="N", help="Results depend on this alone.  [default: 0]"),
     click.option("--threads", metavar="N", help="[default: all permitted cores]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster."),
     click.option("--sep", metavar="CHAR", help="The separator, or 'tab' or 'whitespace'."),
     click.option("--decimal", metavar=".|,", help="The decimal mark."),
     click.option("--header", metavar="LINE|none", help="The line that has the column names."),

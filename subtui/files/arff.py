@@ -42,7 +42,11 @@ def read_arff(source: Source, options: ReadOptions) -> Cells:
         first = list(islice(body, HEAD_LINES))
         layout, notes = Layout(names, 0, [cells for _, cells in first], []), ["ARFF"]
         table = parse_records(chain(first, body), layout, ".", options, notes)
-    nominal = frozenset(j for j, kind in enumerate(kinds) if kind[0] == "{")
+    nominal = {
+        j: [v.strip() for v in _values(kind.strip("{}"))]
+        for j, kind in enumerate(kinds)
+        if kind[0] == "{"
+    }
     return Cells(names, table.columns, notes, nominal=nominal)
 
 

@@ -1,7 +1,7 @@
 """From Arrow columns, whichever format they came from, to the table's columns."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from subtui.files import numbers
-from subtui.files.options import ReadOptions, check_size
+from subtui.files.options import INDEX, ReadOptions, check_size
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.table import Column, Role
@@ -23,13 +23,18 @@ _SENTINELS = (-99999, -9999, -999.9, -999, -99.9, -99, -9, 999, 9999, 99999)
 
 @dataclass
 class Cells:
-    """Named Arrow columns, and notes on how they were read."""
+    """Named Arrow columns, and notes on how they were read.
+
+    If `exact`, no row is left out: the caller will line results up with its own rows.
+    """
 
     names: list[str]
     arrays: list[Any]
     notes: list[str]
     decimal: str = "."
-    nominal: frozenset[int] = frozenset()
+    nominal: dict[int, list[str]] = field(default_factory=dict)
+    identifiers: frozenset[int] = frozenset()
+    exact: bool = False
 
 
 def to_columns(cells: Cells, options: ReadOptions) -> list[Column]:
@@ -37,21 +42,23 @@ def to_columns(cells: Cells, options: ReadOptions) -> list[Column]:
     if not cells.arrays or not len(cells.arrays[0]):
         raise InputError("the file has a header but no rows")
     check_size(len(cells.arrays[0]), len(cells.arrays))
-    footer = _footer(cells)
+    footer = 0 if cells.exact else _footer(cells)
     columns = []
     for j, name in enumerate(cells.names):
         array, cells.arrays[j] = cells.arrays[j], None
         column = _convert(" ".join(name.split()), array[: len(array) - footer], cells, options)
         if j in cells.nominal or pa.types.is_dictionary(array.type):
             column = column.given(Role.LABEL, "declared as categories")
+            column = replace(column, declared=cells.nominal.get(j, ()))
+        if j in cells.identifiers:
+            column = column.given(Role.ID, INDEX)
         if column.name or column.missing < len(column.values):
             columns.append(column)
         if array.nbytes > 1 << 22:
             pa.default_memory_pool().release_unused()
     if not columns:
         raise InputError("the file is empty")
-    columns = _without_filler(columns, cells.notes)
-    return _named(columns, cells.notes)
+    return _named(columns if cells.exact else _without_filler(columns, cells.notes), cells.notes)
 
 
 def _footer(cells: Cells) -> int:

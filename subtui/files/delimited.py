@@ -21,7 +21,7 @@ from subtui.files.layout import (
     is_comment,
     records,
 )
-from subtui.files.options import MAX_LINE, ReadOptions, check_size
+from subtui.files.options import MAX_CELLS, MAX_LINE, MAX_ROWS, ReadOptions, check_size
 from subtui.files.source import Source
 from subtui.model.errors import InputError
 
@@ -55,6 +55,7 @@ def read_delimited(source: Source, lines: list[str], options: ReadOptions) -> Ce
     decimal = options.decimal or numbers.decimal_mark(cells, "." if sep == "," else None)
     name = next((name for name, each in SEPARATORS.items() if each == sep), sep)
     notes = [f"separator: {name}" + ("; decimal comma" if decimal == "," else ""), *layout.notes]
+    _check_extent(source, lines, len(layout.names))
     table = None
     if len(sep) == 1 and not any(f'{sep} "' in line for line in lines):
         table = _read_tidy(source, layout, sep, decimal, options)
@@ -63,6 +64,18 @@ def read_delimited(source: Source, lines: list[str], options: ReadOptions) -> Ce
             body = (record for record in records(text, sep) if record[0] > layout.skip)
             table = parse_records(body, layout, decimal, options, notes)
     return Cells(layout.names, table.columns, notes, decimal)
+
+
+def _check_extent(source: Source, lines: list[str], width: int) -> None:
+    """Count the lines of a file that may be past a limit, before any memory goes into it."""
+    check_size(0, width)
+    size = len(source.data) if source.data is not None else source.path.stat().st_size
+    likely = size * (50 if source.packed else 1) / max(1, sum(map(len, lines)) / len(lines))
+    if 2 * likely > min(MAX_ROWS, MAX_CELLS / width):
+        rows = -HEAD_LINES
+        with source.open() as stream:
+            while block := stream.read(1 << 22):
+                check_size(rows := rows + block.count(b"\n"), width)
 
 
 def _chosen(sep: str) -> str:

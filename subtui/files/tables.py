@@ -6,13 +6,17 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from subtui.files.options import ReadOptions
 from subtui.files.roles import apply_options, infer_roles, require_features
 from subtui.files.source import Source
 from subtui.model.errors import InputError
-from subtui.model.table import Table
+from subtui.model.table import Column, Table
 from subtui.model.where import rows_where
+
+if TYPE_CHECKING:
+    from subtui.files.cells import Cells
 
 _DAMAGE = EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, csv.Error
 
@@ -32,19 +36,41 @@ def reading(name: object, encoding: str = "utf-8") -> Iterator[None]:
         raise InputError(f"{name}: {error}") from None
 
 
-def read_table(source: Source, options: ReadOptions) -> Table:
+def _cells(source: Source, options: ReadOptions) -> "Cells":
     from subtui.files.arff import is_arff, read_arff
-    from subtui.files.cells import to_columns
+    from subtui.files.binary import reader_for
     from subtui.files.delimited import head, read_delimited
 
+    if reader := reader_for(source):
+        return reader(source, options)
+    lines = head(source, options.encoding)
+    if (source.suffix == ".arff" and lines) or is_arff(lines):
+        return read_arff(source, options)
+    return read_delimited(source, lines, options)
+
+
+def read_columns(source: Source, options: ReadOptions) -> tuple[list[Column], list[str]]:
+    """The columns before they have roles, and notes on how they were read."""
+    from subtui.files.cells import to_columns
+
+    cells = _cells(source, options)
+    return to_columns(cells, options), cells.notes
+
+
+def read_table(source: Source, options: ReadOptions) -> Table:
     with reading(source.path, options.encoding):
-        lines = head(source, options.encoding)
-        if (source.suffix == ".arff" and lines) or is_arff(lines):
-            cells = read_arff(source, options)
-        else:
-            cells = read_delimited(source, lines, options)
-        columns = infer_roles(to_columns(cells, options))
-        return configure(Table(source.path.name, columns, tuple(cells.notes)), options)
+        columns, notes = read_columns(source, options)
+        return configure(Table(source.path.name, infer_roles(columns), tuple(notes)), options)
+
+
+def frame_table(frame: Any, options: ReadOptions) -> Table:
+    """From a pandas or Polars frame, an Arrow table or an array."""
+    from subtui.files.binary import cells_of
+    from subtui.files.cells import to_columns
+
+    cells = cells_of(frame)
+    columns = infer_roles(to_columns(cells, options))
+    return configure(Table("table", columns, tuple(cells.notes)), options)
 
 
 def configure(table: Table, options: ReadOptions) -> Table:

@@ -108,14 +108,18 @@ def _distribution(values: Array) -> Placer:
     return lambda pair: np.array([pair[0], pair[1] * np.interp(pair[0], middles, heights)])
 
 
+def drawn_rows(prepared: Prepared, subspace: Subspace) -> Array:
+    rows = prepared.table.complete(subspace, prepared.shown)
+    if len(rows) < len(prepared.shown) < len(prepared.order):
+        return prepared.table.complete(subspace, prepared.order)[:SHOWN_ROWS]
+    return rows
+
+
 def project(
     prepared: Prepared, subspace: Subspace, method: Method, like: Projection | None = None
 ) -> Projection:
     """Project a subspace, turned to resemble `like`."""
-    table = prepared.table
-    rows = table.complete(subspace, prepared.shown)
-    if len(rows) < len(prepared.shown) < len(prepared.order):
-        rows = table.complete(subspace, prepared.order)[:SHOWN_ROWS]
+    rows = drawn_rows(prepared, subspace)
     turn, corner = np.eye(2, dtype=np.float32), np.zeros((2, 1), np.float32)
     if not len(rows):
         return Projection(prepared, subspace, method, rows, np.asarray, turn, corner, corner + 1)

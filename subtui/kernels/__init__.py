@@ -9,9 +9,39 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from subtui.kernels import agreement, lattice, mds, neighbours, spread, valleys
+    from subtui.kernels import (
+        agreement,
+        bitsets,
+        boxes,
+        cells,
+        density,
+        grouping,
+        lattice,
+        mds,
+        medoids,
+        neighbours,
+        pairs,
+        slices,
+        spread,
+        valleys,
+    )
 
-__all__ = ["agreement", "lattice", "mds", "neighbours", "spread", "valleys"]
+__all__ = [
+    "agreement",
+    "bitsets",
+    "boxes",
+    "cells",
+    "density",
+    "grouping",
+    "lattice",
+    "mds",
+    "medoids",
+    "neighbours",
+    "pairs",
+    "slices",
+    "spread",
+    "valleys",
+]
 
 
 def __getattr__(name: str) -> ModuleType:

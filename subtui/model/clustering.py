@@ -9,8 +9,11 @@ import numpy as np
 from subtui.model.arrays import Array
 from subtui.model.table import Subspace, Table
 
+MAX_CLUSTERS = 100_000
+MAX_MEMBERS = 200_000_000  # rows, counted once for each of their clusters
 NO_CLUSTER = -1
 MIXED = -2
+NOT_ASSESSED = -3  # because of empty cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,4 +67,19 @@ class Clustering:
         column = table.columns[position]
         codes, names = column.categories
         labels = np.where(table.mask(table.rows), codes, NO_CLUSTER)
-        return cls.from_labels(column.name, labels, table.features, names)
+        found = cls.from_labels(column.name, labels, table.features, names).clusters
+        place = {name: i for i, name in enumerate(column.declared)}
+        return cls(column.name, tuple(sorted(found, key=lambda each: place.get(each.name, 0))))
+
+
+def flattened(sets: Sequence[Array | Subspace]) -> tuple[Array, Array]:
+    """All the sets' members in one array, and where each set starts and the last one ends."""
+    starts = np.cumsum([0, *map(len, sets)])
+    return np.concatenate([np.zeros(0, np.int32), *sets], dtype=np.int32, casting="unsafe"), starts
+
+
+def as_bits(rows: Array) -> int:
+    """Ascending rows as the bits of an integer."""
+    flags = np.zeros(rows[-1] + 1 if len(rows) else 0, bool)
+    flags[rows] = True
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

@@ -1,5 +1,7 @@
 """A table in the file's own units."""
 
+import hashlib
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -32,6 +34,8 @@ class Column:
     role: Role = Role.FEATURE
     reason: str = ""
     notes: tuple[str, ...] = ()
+    declared: Sequence[str] = ()
+    """Its classes in the order in which the file lists them, if it does."""
 
     @property
     def numeric(self) -> bool:
@@ -44,6 +48,13 @@ class Column:
     @cached_property
     def missing(self) -> int:
         return int(np.count_nonzero(self.empty))
+
+    @cached_property
+    def checksum(self) -> int:
+        """Of a numeric column; -0 counts as 0, and all NaNs alike."""
+        return zlib.crc32(
+            np.where(self.empty, np.inf, self.values + 0.0).astype("<f8", copy=False).data
+        )
 
     @cached_property
     def categories(self) -> tuple[Array, Sequence[str]]:
@@ -91,6 +102,17 @@ class Table:
 
     def having(self, role: Role) -> Subspace:
         return tuple(j for j, column in enumerate(self.columns) if column.role is role)
+
+    @property
+    def chosen_label(self) -> int | None:
+        """The first column that --label named."""
+        return next((j for j, c in enumerate(self.columns) if c.reason == "--label"), None)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Follows from the numeric columns, whatever their roles, their order or the format."""
+        sums = sorted((c.name, c.checksum) for c in self.columns if c.numeric)
+        return hashlib.sha256(ascii((self.size, sums)).encode()).hexdigest()[:16]
 
     def names(self, subspace: Iterable[int]) -> list[str]:
         return [self.columns[j].name for j in subspace]

@@ -2,14 +2,23 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 # Control characters, line separators, bidirectional overrides and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_FORMULA = re.compile(r"(?![-+]?[\d.]*$)\s*[-+=@\t\r]")
 
 
 def printable(text: str) -> str:
     """The text on one line, with nothing in it that a terminal would obey."""
     return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def inert(text: str) -> str:
+    """A cell that a spreadsheet shows as text, and that moves no terminal it is printed on."""
+    text = _CONTROL.sub("\ufffd", text)
+    return "'" + text if _FORMULA.match(text) else text
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -39,3 +48,18 @@ def span(low: float, high: float) -> str:
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def figure(value: float | None) -> str:
+    """A share with two decimals, a mean with one, a count whole; a dash for none."""
+    if value is None or math.isnan(value):
+        return "–"
+    return (
+        f"{value:,.0f}"
+        if isinstance(value, int) or value >= 100
+        else f"{value:.{2 if value <= 1 else 1}f}"
+    )

@@ -34,6 +34,13 @@ _MAX_DEPTH = 50
 _Truth = tuple[Array, Array]
 
 
+def quoted(name: str) -> str:
+    """A column's name as a filter needs it."""
+    if name.isidentifier() and name.lower() not in (*_AND, *_OR, *_TESTS):
+        return name
+    return next((mark + name + mark for mark in "`\"'" if mark not in name), name)
+
+
 def rows_where(table: Table, text: str) -> Array:
     """Those of the table's rows that pass the filter."""
     parser = _Parser(table, text)

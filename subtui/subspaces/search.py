@@ -95,13 +95,13 @@ class Search:
         self._evaluated = self._skipped = 0
         self._seconds = 0.0
 
-    def run(self, budget: int) -> Work[Found]:
+    def run(self, budget: int, widest: float = np.inf) -> Work[Found]:
         """Yields a `Found` as the partial result after each level."""
         self._load_kernels()
         self._began = time.perf_counter() - self._seconds
         while True:
             before, seen = self._evaluated, _Pass()
-            yield from self._climb(budget, seen, streaming=not self._known)
+            yield from self._climb(budget, widest, seen, streaming=not self._known)
             spare = budget - self._evaluated
             worthwhile = spare > budget // 20 or spare >= seen.left_out
             if not (seen.left_out and worthwhile and self._evaluated > before):
@@ -114,10 +114,10 @@ class Search:
         self.scorer(first[None, :])
         choose(np.array([[0], [1]], np.intp), np.zeros(2), 1)
 
-    def _climb(self, budget: int, seen: _Pass, streaming: bool) -> Work[None]:
+    def _climb(self, budget: int, widest: float, seen: _Pass, streaming: bool) -> Work[None]:
         level, rule = np.array(self.scorer.columns, np.intp)[:, None], self.scorer.rule()
         promise, below = np.zeros(len(level)), Lookup.empty()
-        while len(level):
+        while len(level) and level.shape[1] <= widest:
             width = level.shape[1]
             level, scores = yield from self._score_level(level, promise, budget, seen)
             if not len(level):

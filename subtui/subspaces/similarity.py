@@ -11,7 +11,7 @@ from subtui import kernels
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.progress import Progress, Work
-from subtui.model.spec import Unit, parameter, registry
+from subtui.model.spec import Unit, parameter
 from subtui.model.table import Subspace
 from subtui.parallel import Pool
 
@@ -121,6 +121,3 @@ def _distinct_lines(lines: Array) -> tuple[Array, Array]:
         [seen.setdefault(key.tobytes(), len(seen)) for key in np.packbits(lines > 0, 1)]
     )
     return lines[np.unique(which, return_index=True)[1]], which
-
-
-SIMILARITIES: dict[str, type[Similarity]] = registry(Topology, Tanimoto)

@@ -2,6 +2,9 @@
 
 import asyncio
 import gc
+import os
+import signal
+import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,9 +15,11 @@ from textual.app import App, ComposeResult
 from textual.widgets import Static
 
 from subtui.model.progress import Work
+from subtui.tui.hangup import on_hang_up
 
 if TYPE_CHECKING:
-    from subtui.workspace.workspace import Session, Workspace
+    from subtui.workspace.session import Session
+    from subtui.workspace.workspace import Workspace
 
 Opener = Callable[["Session"], Work[Callable[[], "Workspace"]]]
 """Reads in the background, and returns what makes the workspace on the main thread."""
@@ -56,7 +61,7 @@ class SubtuiApp(App[None]):
         from subtui.tui.keymap import rebound
         from subtui.tui.shell import Shell
         from subtui.tui.theme import THEMES
-        from subtui.workspace.workspace import Session
+        from subtui.workspace.session import Session
 
         look, session, loop = self._look, Session(Pool(1)), asyncio.get_running_loop()
         few = self.console.color_system in ("standard", "windows", None)
@@ -70,7 +75,11 @@ class SubtuiApp(App[None]):
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(self._schedule)
 
-        session.jobs.wake = wake
+        session.jobs.wake, self.shell.clipboard = wake, self.copy_to_clipboard
+        if not self.is_headless and threading.current_thread() is threading.main_thread():
+            loop.add_signal_handler(signal.SIGTERM, self._leave, 143)
+            loop.add_signal_handler(signal.SIGINT, self._leave, 130)
+            on_hang_up(loop, self._abandon)
         session.jobs.start("reading", self._opener(session), self._opened)
         await self.query(Static).remove()
         await self.mount(self.view)
@@ -80,6 +89,23 @@ class SubtuiApp(App[None]):
     def _opened(self, make: Callable[[], "Workspace"]) -> None:
         self.shell.attach(make())
         gc.freeze()
+
+    def _leave(self, status: int) -> None:
+        self.shell.close(on_purpose=status == 0)
+        self.exit(return_code=status)
+
+    def _abandon(self) -> None:
+        """There is no terminal left to restore."""
+        try:
+            self.shell.close(on_purpose=False)
+        finally:
+            os._exit(129)
+
+    def on_unmount(self) -> None:
+        if self.ready.is_set():
+            self.shell.close(on_purpose=False)
+            for name in list(self.shell.session.jobs.running):
+                self.shell.session.jobs.cancel(name)
 
     def _schedule(self) -> None:
         """Draw once the events that are already waiting have been handled."""
@@ -96,7 +122,7 @@ class SubtuiApp(App[None]):
             self.failure = session.failures[0][1]
             self.exit(return_code=2)
         elif shell.status is not None:
-            self.exit(return_code=shell.status)
+            self._leave(shell.status)
         elif self.size.area:
             self.view.show(shell.paint(*self.size))
 

@@ -13,22 +13,28 @@ from subtui.tui.widgets.details import heading
 from subtui.tui.widgets.lister import hanging, paragraph
 from subtui.views.ink import Colouring
 from subtui.workspace.selection import Mode
-from subtui.workspace.workspace import Session, Workspace
+from subtui.workspace.session import Session
+from subtui.workspace.workspace import Workspace
 
 _SHORT = {"alternatives": "Alt", "results": "Res", "clusters": "Clu", "coverage": "Cov"}
 
 
 def draw_tabs(canvas: Canvas, current: str, open_tab: Callable[[str], object]) -> None:
     full = {name: name.upper() if name == "dna" else name.capitalize() for name in TABS}
-    for titles in full, full | _SHORT, {name: full[name] * (name == current) for name in TABS}:
-        labels = {name: f"{key} {titles[name]}".strip() for name, key in TABS.items()}
-        if sum(len(label) + 2 for label in labels.values()) <= canvas.width + 2:
+    short = full | _SHORT | {current: full[current]}
+    bare = {name: full[name] * (name == current) for name in TABS}
+    for titles, gap in (full, " "), (short, " "), (short, ""), (bare, " "), (bare, ""):
+        labels = {
+            name: f" {key} {titles[name]}".rstrip() + (gap or " " * (name == current))
+            for name, key in TABS.items()
+        }
+        if sum(map(len, labels.values())) <= canvas.width:
             break
     x = 0
     for name, label in labels.items():
         pen = canvas.theme.accent | REVERSE | BOLD if name == current else canvas.theme.dim
-        canvas.part(x, 0, len(label) + 2).on_click(partial(open_tab, name))
-        x = canvas.text(x, 0, f" {label} "[: canvas.width - x], pen)
+        canvas.part(x, 0, len(label)).on_click(partial(open_tab, name))
+        x = canvas.text(x, 0, label[: max(0, canvas.width - x)], pen)
 
 
 def draw_legend(canvas: Canvas, colouring: Colouring) -> None:
@@ -44,7 +50,7 @@ def draw_legend(canvas: Canvas, colouring: Colouring) -> None:
         x = canvas.text(x, 0, entry, theme.of(colour))
 
 
-def draw_status(canvas: Canvas, session: Session, workspace: Workspace | None) -> None:
+def draw_status(canvas: Canvas, session: Session, workspace: Workspace | None, offer: bool) -> None:
     theme = canvas.theme
     if session.message:
         canvas.text(1, 0, session.message, theme.share | BOLD)
@@ -69,6 +75,7 @@ def draw_status(canvas: Canvas, session: Session, workspace: Workspace | None) -
                 (f"{found} in {count(len(exploration.groups), 'group')}{stopped}", theme.dim)
             )
     parts += [(f"{job.progress}…", theme.accent) for job in session.jobs.running.values()]
+    parts += [("R restores earlier work", theme.share)] * offer
     x = 1
     for i, (text, pen) in enumerate(parts):
         x = canvas.text(canvas.text(x, 0, " │ " * (i > 0), theme.line), 0, text, pen)

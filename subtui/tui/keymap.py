@@ -24,6 +24,11 @@ TABS = {
     "ranking": "2",
     "map": "3",
     "inspect": "4",
+    "alternatives": "5",
+    "results": "6",
+    "clusters": "7",
+    "coverage": "8",
+    "dna": "9",
     "data": "0",
 }
 
@@ -31,6 +36,14 @@ TABS = {
 def _keys(*rows: tuple[str, ...]) -> list[Key]:
     return [Key(action, tuple(keys.split()), *words) for action, keys, *words in rows]
 
+
+_STUDYING = (
+    ("previous", "[", "the previous result"),
+    ("next", "]", "the next result", "result"),
+    ("unfilter", "F", "remove one filter", "unfilter"),
+    ("clear", "x", "let go of the chosen clusters and the selected rows", "clear"),
+    ("inspect", "i", "open the cluster in Inspect, with its rows selected", "inspect"),
+)
 
 KEYMAP: Keymap = {
     "groups": _keys(
@@ -71,6 +84,61 @@ KEYMAP: Keymap = {
         ("edit", "w", "add or drop columns, or build a new subspace", "columns"),
         ("merge", "&", "merge with another subspace"),
         ("pin", "*", "pin this subspace among the others, or unpin it"),
+        ("cluster", "C", "cluster this subspace, by HDBSCAN, k-means or a mixture", "cluster"),
+        ("residents", "r", "list the clusters that live in this subspace or near it"),
+    ),
+    "alternatives": _keys(
+        (
+            "enter",
+            "enter",
+            "go to the clusters; there, select a cluster's or a cell's rows",
+            "select",
+        ),
+        ("toggle", "space", "add those rows to the selection, or take them out"),
+        ("compare", "w", "cross it with another alternative or a label", "compare"),
+        ("adopt", "A", "make its clusters the marks, to correct them by hand", "adopt"),
+        ("unlike", "n", "look again, past a known grouping", "unlike"),
+    ),
+    "results": _keys(
+        ("run", "r", "run an algorithm, or a sweep such as 5/10/20", "run"),
+        ("import", "I", "import a result from a file, a folder or a column", "import"),
+        ("truth", "t", "name the truth: a file or a column", "truth"),
+        ("order", "o", "sort by a figure, which a sweep is then plotted by", "sort"),
+        ("toggle", "space", "compare the other results with this one", "compare"),
+        ("prune", "p", "prune: left and right set how much, enter keeps it", "prune"),
+        ("enter", "enter", "open its clusters", "open"),
+        ("adopt", "A", "make its clusters the marks"),
+        ("remove", "X delete", "remove the result"),
+    ),
+    "clusters": _keys(
+        ("toggle", "space", "choose the cluster, or all on its spot; again lets go", "choose"),
+        ("next_here", "n", "step through the clusters on this spot", "next here"),
+        ("box", "b", "start a box, or choose what is in it", "box"),
+        ("lasso", "o", "add a corner to the lasso", "lasso"),
+        (
+            "enter",
+            "enter",
+            "end the box or lasso; choose a diagnosis's clusters; else open DNA",
+            "DNA",
+        ),
+        ("reproject", "r", "lay out the chosen clusters alone, or all again", "reproject"),
+        ("distance", "w", "Jaccard, overlap or topological distance", "distance"),
+        ("glyphs", "p", "glyph size by members or by dimensions"),
+        ("overlay", "t", "lay the truth's clusters over the maps", "truth"),
+        ("order", "s", "sort the list", "sort"),
+        *_STUDYING,
+    ),
+    "coverage": _keys(
+        ("toggle", "space", "filter by the bar, or stop doing so", "filter"),
+        ("enter", "enter", "open the bar's rows, column or clusters in DNA", "DNA"),
+        *_STUDYING,
+    ),
+    "dna": _keys(
+        ("next_here", "n", "the next cluster", "next"),
+        ("previous_here", "N", "the previous cluster"),
+        ("toggle", "space", "choose the cluster or let it go; on an axis, brush a range", "choose"),
+        ("alike", "r", "choose the cluster and the three most like it", "alike"),
+        *_STUDYING,
     ),
     "data": _keys(
         ("role", "r", "change the column's role, and search again", "role"),
@@ -81,10 +149,10 @@ KEYMAP: Keymap = {
         ("enter", "enter", "inspect the column; or show all of a row's cells", "open"),
     ),
     "moving": _keys(
-        ("left", "h left", "move left"),
+        ("left", "h left", "move left", "fewer"),
         ("down", "j down", "move down"),
         ("up", "k up", "move up"),
-        ("right", "l right", "move right"),
+        ("right", "l right", "move right", "more"),
         ("far_left", "H", "move far left, or pan"),
         ("far_down", "J pagedown", "move far down, or pan"),
         ("far_up", "K pageup", "move far up, or pan"),
@@ -120,6 +188,11 @@ KEYMAP: Keymap = {
         *((f"open_{name}", key, f"the {name} tab") for name, key in TABS.items()),
         ("score", "S", "search with another score"),
         ("extend", "B", "continue the search, with twice the budget", "search on"),
+        ("export", "e", "export rows, labels, this plot or a report", "export"),
+        ("save", "W ctrl+s", "save the workspace", "save"),
+        ("restore", "R", "restore work that an earlier run left unsaved"),
+        ("copy", "y", "copy what is in focus, through the terminal"),
+        ("command", "!", "show and copy the command line that gives these results"),
         ("theme", "T", "the next theme"),
         ("help", "? f1", "how to read this screen, and its keys", "help"),
         ("palette", ": ctrl+p", "find a command by name"),

@@ -3,18 +3,24 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from subtui.model.errors import InputError
+from subtui.model.text import count
 from subtui.tui import chrome
 from subtui.tui.canvas import Canvas, MouseHandler
 from subtui.tui.commands import Commands
 from subtui.tui.dialogs import Dialog, Picker, Reader
+from subtui.tui.keeping import Keeper
 from subtui.tui.keymap import KEYMAP, TABS, Keymap, keys_for, shown
 from subtui.tui.registry import TAB_TYPES
+from subtui.tui.sharing import Sharing
 from subtui.tui.tab import FAR, Tab
 from subtui.tui.theme import THEMES, Theme
-from subtui.workspace.workspace import Session, Workspace
+from subtui.workspace.session import Session
+from subtui.workspace.workspace import Workspace
 
+_CLIPBOARD = 74_000  # bytes
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _MOVES = {name: (*step, False) for name, step in _DIRECTIONS.items()}
 _MOVES |= {f"far_{name}": (*step, True) for name, step in _DIRECTIONS.items()}
@@ -28,19 +34,28 @@ class Shell:
         self, session: Session, theme: Theme, tab: str | None = None, keymap: Keymap = KEYMAP
     ) -> None:
         self.session, self.theme, self.keymap = session, theme, keymap
-        self.current = tab or "groups"
+        self.current, self._asked_for = tab or "groups", tab
+        self.keeper: Keeper | None = None
+        self.clipboard: Callable[[str], object] = bool
         self.workspace: Workspace | None = None
         self.dialog: Dialog | None = None
         self.status: int | None = None
         self.tabs: dict[str, Tab] = {}
-        self._commands: Commands | None = None
+        self._commands: tuple[object, ...] = ()
         self._handlers: list[tuple[Canvas, MouseHandler]] = []
         self._held: list[tuple[Canvas, MouseHandler]] = []
 
-    def attach(self, workspace: Workspace) -> None:
-        self.workspace, self._commands = workspace, Commands(workspace, self)
+    def attach(self, workspace: Workspace, restored: Path | None = None) -> None:
+        self.workspace, self.keeper = workspace, Keeper(workspace, self, self.attach, restored)
         self.tabs = {name: TAB_TYPES[name](workspace, self) for name in TABS}
-        self.open(self.current)
+        sharing = Sharing(workspace, self, lambda: self.tabs[self.current])
+        self._commands = Commands(workspace, self), sharing, self.keeper
+        saved = workspace.saved_tab in TABS and (restored or not self._asked_for)
+        self.open(workspace.saved_tab if saved else self.current)
+
+    def close(self, on_purpose: bool) -> None:
+        if self.keeper:
+            self.keeper.close(on_purpose)
 
     @property
     def tab(self) -> Tab | None:
@@ -57,8 +72,18 @@ class Shell:
     def say(self, message: str) -> None:
         self.session.say(message)
 
+    def copy(self, text: str) -> None:
+        if len(text.encode(errors="replace")) > _CLIPBOARD:
+            raise InputError("that is more than a terminal's clipboard takes; e exports it")
+        self.clipboard(text)
+        self.say(
+            f"copied {count(lines, 'line') if (lines := len(text.splitlines())) > 1 else text}"
+        )
+
     def paint(self, width: int, height: int) -> Canvas:
         self.session.memo.new_frame()
+        if self.keeper:
+            self.keeper.keep()
         canvas = Canvas.blank(width, height, self.theme)
         body = canvas.part(0, 1, height=height - 3)
         chrome.draw_tabs(canvas.part(0, 0, height=1), self.current, self.open)
@@ -70,7 +95,12 @@ class Shell:
                 tab.paint(body)
         else:
             body.notice("Reading the table…\nq quits.")
-        chrome.draw_status(canvas.part(0, height - 2, height=1), self.session, self.workspace)
+        chrome.draw_status(
+            canvas.part(0, height - 2, height=1),
+            self.session,
+            self.workspace,
+            bool(self.keeper and self.keeper.offers),
+        )
         keys = keys_for(self.keymap, self.current)
         hints = [keys[action] for action in (tab.hints() if tab else "quit").split()]
         chrome.draw_footer(canvas.part(0, height - 1), hints, keys["help"], self.act)
@@ -112,7 +142,7 @@ class Shell:
             return partial(self.tab.move, *_MOVES[name]) if self.tab else None
         if name.startswith("open_"):
             return partial(self.open, name.removeprefix("open_"))
-        owners = (getattr(owner, f"do_{name}", None) for owner in (self.tab, self._commands, self))
+        owners = (getattr(owner, f"do_{name}", None) for owner in (self.tab, *self._commands, self))
         return next(filter(None, owners), None)
 
     def act(self, name: str) -> None:
@@ -151,6 +181,8 @@ class Shell:
         self.ask(Picker("commands", choices, self.act))
 
     def do_quit(self) -> None:
+        if any(name.startswith("exporting") for name in self.session.jobs.running):
+            raise InputError("an export is still being written; ctrl+c quits without it")
         self.status = 0
 
     def do_interrupt(self) -> None:

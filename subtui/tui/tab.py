@@ -1,25 +1,34 @@
 """What every tab has in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import ClassVar, Protocol, TypeVar
 
 from subtui.model.spec import Unit, parse_spec
+from subtui.model.table import Subspace
+from subtui.model.text import inert, printable
 from subtui.subspaces.grouping import Hierarchy
 from subtui.tui.canvas import Canvas
 from subtui.tui.dialogs import Dialog, Form, Picker
 from subtui.views.ink import Colouring
+from subtui.views.plots import Plot, rows_plot
 from subtui.workspace.workspace import Workspace
 
 U = TypeVar("U", bound=Unit)
 FAR = 10**9
+_COPIED = 100_000
 
 
 class Host(Protocol):
+    current: str
+
     def open(self, tab: str) -> None: ...
 
     def ask(self, dialog: Dialog) -> None: ...
 
     def say(self, message: str) -> None: ...
+
+    def copy(self, text: str) -> None: ...
 
 
 def ask_for_unit(
@@ -61,6 +70,27 @@ class Tab:
     def colouring(self) -> Colouring:
         """What the legend should explain."""
         return self.workspace.colouring
+
+    def plots(self) -> Sequence[Plot]:
+        """What is on screen, for a figure."""
+        return self.plots_of(filter(None, [self.workspace.subspace]))
+
+    def plots_of(self, subspaces: Iterable[Subspace]) -> Sequence[Plot]:
+        workspace = self.workspace
+        project = partial(workspace.memo.now, workspace.exploration.project)
+        return [
+            rows_plot(project(each, workspace.method), workspace.ink_for(each))
+            for each in subspaces
+        ]
+
+    def text(self) -> str:
+        """What is in focus, for the clipboard."""
+        table, rows = self.workspace.table, self.workspace.ink().selected_rows
+        if len(rows):
+            return "\n".join(
+                inert(printable(table.row_name(row))) for row in rows[:_COPIED].tolist()
+            )
+        return ",".join(table.names(self.workspace.subspace or ()))
 
     def opened(self) -> None:
         """Called when the tab comes into view."""

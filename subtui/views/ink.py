@@ -14,6 +14,7 @@ from subtui.model.text import span
 
 PLAIN, SELECTED, SEVERAL, FIRST_CLASS = range(4)
 MAX_CLASSES = 26
+_DISTINCT = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +37,12 @@ class Colouring:
 
     @classmethod
     def of_labels(cls, title: str, labels: Array, names: Sequence[str]) -> "Colouring":
-        """Past MAX_CLASSES, the smallest classes share a colour."""
-        if len(names) <= MAX_CLASSES:
+        """Past a dozen, the smallest classes share a colour."""
+        if len(names) <= _DISTINCT:
             return cls(title, labels, names)
         sizes = np.bincount(labels[labels >= 0], minlength=len(names))
-        largest = np.argsort(-sizes, kind="stable")[: MAX_CLASSES - 1]
-        recode = np.array([MAX_CLASSES - 1] * len(names) + [MIXED, NO_CLUSTER])
+        largest = np.argsort(-sizes, kind="stable")[: _DISTINCT - 1]
+        recode = np.array([_DISTINCT - 1] * len(names) + [MIXED, NO_CLUSTER])
         recode[largest] = np.arange(len(largest))
         others = f"{len(names) - len(largest):,} others"
         return cls(title, recode[labels], [*(names[i] for i in largest), others])

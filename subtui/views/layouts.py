@@ -35,8 +35,10 @@ class Layout:
             cost[~among] = np.inf
         return int(cost.argmin()) if np.isfinite(cost.min()) else start
 
-    def nearest(self, x: float, y: float) -> int:
-        return int(np.square(self.points - np.array([[x], [y]])).sum(0).argmin())
+    def nearest(self, x: float, y: float, among: Array | bool = True) -> int:
+        return int(
+            np.where(among, np.square(self.points - np.array([[x], [y]])).sum(0), np.inf).argmin()
+        )
 
 
 def subspace_map(found: Found) -> tuple[Layout, Array]:

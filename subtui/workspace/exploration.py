@@ -1,54 +1,91 @@
-"""One search of one prepared table: its subspaces, their groups, and their pictures."""
+"""What is found in one prepared table: subspaces, their groups and pictures, and alternatives."""
 
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
+from subtui.discovery.alternative import Discovery
+from subtui.discovery.discover import discover
 from subtui.geometry.methods import Method
-from subtui.geometry.prepare import Prepared
 from subtui.geometry.projection import Projection, project
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
 from subtui.model.table import Subspace
 from subtui.model.text import count
-from subtui.parallel import Pool
 from subtui.subspaces.grouping import Group, Hierarchy, group_subspaces
 from subtui.subspaces.search import Found, Search
 from subtui.subspaces.similarity import Similarity
-from subtui.workspace.jobs import Jobs
+from subtui.workspace.session import Session
 from subtui.workspace.settings import Settings
+from subtui.workspace.snapshot import Stage
 
-JOB = "searching"
+JOB, DISCOVERING = "searching", "discovering"
 _PREVIEWED = 300
 _PREVIEW_INTERVAL = 2.0
 
 
 class Exploration:
-    def __init__(
-        self,
-        prepared: Prepared,
-        settings: Settings,
-        jobs: Jobs,
-        pool: Pool,
-        say: Callable[[str], None],
-        marks: Array | None = None,
-    ) -> None:
-        self.prepared, self.settings = prepared, settings
+    def __init__(self, stage: Stage, session: Session, marks: Array | None = None) -> None:
+        self.prepared, self.settings = stage.prepared, stage.settings
         self.hierarchy: Hierarchy | None = None
         self.found: Found | None = None  # once the search has ended; without the pinned
         self.groups: list[Group] = []
         self.labels: Array = np.zeros(0, np.intp)
-        self.pinned: dict[Subspace, float] = {}
-        self.started = False
-        self._jobs, self._pool, self._say, self._marks = jobs, pool, say, marks
+        self.pinned: dict[Subspace, float] = dict(stage.pinned)
+        self.discovery: Discovery | None = stage.discovery
+        self.started, self.discovering = stage.hierarchy is not None, stage.discovery is not None
+        self._jobs, self._pool, self._say, self._marks = (
+            session.jobs,
+            session.pool,
+            session.say,
+            marks,
+        )
         self._search: Search | None = None
         self._binding, self._searching = threading.Lock(), threading.Lock()
         self.project = lru_cache(200)(self._project)
+        if stage.hierarchy:
+            self.show(stage.hierarchy)
+            self.found = stage.hierarchy.found if stage.searched else None
+
+    def stage(self, description: str = "") -> Stage:
+        return Stage(
+            self.prepared,
+            self.settings,
+            description,
+            self.hierarchy,
+            self.found is not None,
+            dict(self.pinned),
+            self.discovery,
+        )
+
+    def stop(self) -> None:
+        """What was under way starts again when it is next needed."""
+        self.started &= not self.running
+        self.discovering &= DISCOVERING not in self._jobs.running
+        self._jobs.cancel(JOB)
+        self._jobs.cancel(DISCOVERING)
+
+    def need_discovery(self) -> Discovery | None:
+        """The alternatives so far; starts looking for them if nothing has yet."""
+        if not self.discovering:
+            self.discover(self.settings.unlike)
+        return self.discovery
+
+    def discover(self, unlike: str | None) -> None:
+        self.settings, self.discovering, self.discovery = (
+            replace(self.settings, unlike=unlike),
+            True,
+            None,
+        )
+
+        def show(found: object) -> None:
+            self.discovery = found if isinstance(found, Discovery) else self.discovery
+
+        self._jobs.start(DISCOVERING, discover(self.prepared, self._pool, unlike), show, show)
 
     @property
     def running(self) -> bool:

@@ -3,7 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from subtui.workspace.jobs import Jobs
 
@@ -38,7 +38,9 @@ class Memo:
         """`function(*arguments)` if it is known; else None, and a later frame will have it."""
         return self.keyed((function, *arguments), lambda: function(*arguments))
 
-    def keyed(self, key: _Key, compute: Callable[[], Result]) -> Result | None:
+    def keyed(self, key: _Key, compute: Callable[[], Result], wait: bool = False) -> Result | None:
+        if wait and self._values.get(key) is None:
+            self._values[key] = compute()
         if key in self._values:
             self._values.move_to_end(key)
             return self._values[key]
@@ -52,10 +54,7 @@ class Memo:
 
     def now(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         """As `get`, but waits."""
-        key = (function, *arguments)
-        if self._values.get(key) is None:
-            self._values[key] = function(*arguments)
-        return self._values[key]
+        return cast(Result, self.keyed((function, *arguments), lambda: function(*arguments), True))
 
     def _work(self) -> None:
         while True:
@@ -76,7 +75,8 @@ class Memo:
             failure = error
 
         def keep() -> None:
-            self._values[key] = value
+            if self._values.get(key) is None:  # else a key that could not wait has computed it
+                self._values[key] = value
             self._started.discard(key)
             while len(self._values) > _KEPT:
                 self._values.popitem(last=False)

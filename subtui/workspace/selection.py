@@ -1,6 +1,6 @@
 """The selected rows and the marked classes, with undo."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import count
 
@@ -26,15 +26,17 @@ class State:
     """`packed` has a bit for each row, which keeps a long history of a large table small."""
 
     packed: Array
-    marks: Clustering = field(default_factory=lambda: Clustering("marks"))
+    marks: Clustering
 
 
 class Selection:
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, marks: Clustering, selected: Array | None = None) -> None:
         self.mode = Mode.REPLACE
         self._size = size
         self._undone: list[State] = []
-        self._history = [State(np.packbits(np.zeros(size, bool)))]
+        mask = np.zeros(size, bool)
+        mask[slice(0) if selected is None else selected] = True
+        self._history = [State(np.packbits(mask), marks)]
         self._unpack()
 
     @property

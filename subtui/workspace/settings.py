@@ -1,15 +1,20 @@
 """The choices that results depend on."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from subtui.geometry.methods import Mds, Method
+from subtui.discovery.own import SIMILARITIES
+from subtui.geometry.methods import METHODS, Mds, Method
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.parallel import Pool
+from subtui.subspaces.scores import SCORES
 from subtui.subspaces.scores.base import Sample, Score
 from subtui.subspaces.scores.structure import Structure
 from subtui.subspaces.search import DEFAULT_SAMPLE, Search, default_budget
 from subtui.subspaces.similarity import Similarity, Topology
+
+UNITS: dict[str, Any] = {"score": SCORES, "similarity": SIMILARITIES, "projection": METHODS}
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,14 @@ class Settings:
     groups: int | None = None
     similarity: Similarity = Topology()
     projection: Method = Mds()
+    unlike: str | None = None
+
+    def spelled(self) -> dict[str, Any]:
+        """As the options that give these settings."""
+        values = {
+            name: value.spec if name in UNITS else value for name, value in vars(self).items()
+        }
+        return values | {"sample": self.sample or "all"}
 
     def budget_for(self, prepared: Prepared) -> int:
         return self.budget or default_budget(len(prepared.table.features))

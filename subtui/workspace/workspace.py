@@ -1,11 +1,17 @@
 """Everything that is open. Tabs read it and send it commands, always from one thread."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from subtui.algorithms.base import Algorithm
 from subtui.discovery.contrast import Contrast, contrast
+from subtui.evaluation.evaluate import Standard
+from subtui.evaluation.external import measure
 from subtui.geometry.methods import Method
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.projection import Projection
@@ -14,53 +20,23 @@ from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.progress import finish
 from subtui.model.table import Role, Subspace, Table
-from subtui.parallel import Pool
 from subtui.subspaces.grouping import Hierarchy
 from subtui.subspaces.scores.base import Score
 from subtui.subspaces.similarity import Topology
 from subtui.views.ink import Colouring, Ink
-from subtui.workspace import exploration
+from subtui.views.own import own_colouring
 from subtui.workspace.exploration import Exploration
-from subtui.workspace.jobs import Jobs, describe_failure
-from subtui.workspace.memo import Memo
+from subtui.workspace.results import Results
 from subtui.workspace.selection import Selection
+from subtui.workspace.session import Session
 from subtui.workspace.settings import Settings
+from subtui.workspace.snapshot import BY_HAND, Snapshot, Stage
+from subtui.workspace.study import Study
 
-NOTHING_FOUND = "Nothing beats chance: these views are the best of a table with no clusters."
+NOTHING_FOUND = "Nothing beats chance: no clusters were found, in these views or any other."
 MARKS = "marks"
 ColourSource = int | Clustering | str | None
 """A column's position, a clustering, MARKS, or None for no colours."""
-
-
-class Session:
-    """What outlives any one table: the background work and the latest message."""
-
-    def __init__(self, pool: Pool) -> None:
-        self.pool, self.message = pool, ""
-        self.failures: list[tuple[str, Exception]] = []
-        self.jobs = Jobs(self._failed)
-        self.memo = Memo(self.jobs, self._failed)
-
-    def say(self, message: str) -> None:
-        self.message = message
-
-    def _failed(self, job: str, error: Exception) -> None:
-        self.failures.append((job, error))
-        self.say(describe_failure(error))
-
-    @property
-    def busy(self) -> bool:
-        return bool(self.jobs.running) or self.memo.busy
-
-    def wait(self, after: Callable[[], object] = lambda: None) -> None:
-        """Until no work is left, including any that `after` starts."""
-        while True:
-            while self.busy:
-                time.sleep(0.002)
-                self.jobs.drain()
-            after()
-            if not self.busy:
-                return
 
 
 @dataclass(frozen=True)
@@ -72,17 +48,85 @@ class Drill:
 
 
 class Workspace:
-    def __init__(self, table: Table, settings: Settings, session: Session) -> None:
-        self.session, self.memo = session, session.memo
-        self.selection = Selection(table.size)
-        self.drills: list[Drill] = []
+    def __init__(self, start: Snapshot, session: Session, path: Path | None = None) -> None:
+        """`path` is the .subtui file that it was opened from."""
+        self.path, self.saved_tab = path, str(start.view.get("tab", ""))
+        if start.partial:
+            session.say("partial: this run was stopped before it had finished")
+        self.session, self.memo, self.origin = session, session.memo, start.origin
+        self.selection = Selection(start.table.size, start.marks, start.selected)
+        self.results = Results(session, start.results, start.truth)
         self.focus: Subspace | None = None
-        self.method: Method = settings.projection
-        named = (j for j, column in enumerate(table.columns) if column.reason == "--label")
-        self.colour_by: ColourSource = next(named, MARKS)
-        self._colouring = lru_cache(8)(self._make_colouring)
-        self._ink = lru_cache(32)(self._make_ink)
-        self._explore(Prepared(table, settings.prepare, settings.seed), settings)
+        self.method: Method = start.stage.settings.projection
+        label = start.table.chosen_label
+        self.colour_by: ColourSource = MARKS if label is None or len(start.marks) else label
+        self._colouring = lru_cache(16)(self._make_colouring)
+        self._ink = lru_cache(64)(self._make_ink)
+        self._standard = lru_cache(1)(Standard.of)
+        self.drills: list[Drill] = []
+        self.exploration: Exploration = Exploration(start.stages[0], session, self.mark_labels)
+        for stage in start.stages[1:]:
+            self.drills.append(Drill(stage.description, self.exploration))
+            self.exploration = Exploration(stage, session, self.mark_labels)
+        self._restore_view(start.view)
+
+    def _restore_view(self, view: Mapping[str, Any]) -> None:
+        """What is no longer there is left as it is."""
+        columns = {self.table.columns[j].name: j for j in self.table.features}
+        self.focus = (
+            tuple(sorted(j for name, j in columns.items() if name in (view.get("focus") or ())))
+            or None
+        )
+        found = {each.name: each for each in self.clusterings()}
+        self.results.current = found.get(str(view.get("result")))
+        sources: dict[str, ColourSource] = {
+            f"column {c.name}": j for j, c in enumerate(self.table.columns)
+        }
+        sources |= {f"clustering {name}": each for name, each in found.items()}
+        self.colour_by = (sources | {MARKS: MARKS, "None": None}).get(
+            str(view.get("colour", "")), self.colour_by
+        )
+
+    def snapshot(self, tab: str = "") -> Snapshot:
+        descriptions = ["", *(drill.description for drill in self.drills)]
+        explorations = [*(drill.above for drill in self.drills), self.exploration]
+        source, current = self.colour_by, self.results.current
+        if isinstance(source, int):
+            source = f"column {self.table.columns[source].name}"
+        view = {
+            "tab": tab,
+            "focus": self.table.names(self.focus or ()),
+            "result": current.name if current is not None else None,
+            "colour": f"clustering {source.name}" if isinstance(source, Clustering) else source,
+        }
+        return Snapshot(
+            self.origin,
+            tuple(map(Exploration.stage, explorations, descriptions)),
+            self.results.made,
+            self.results.truth,
+            self.selection.marks,
+            np.flatnonzero(self.selection.mask),
+            view,
+        )
+
+    @property
+    def version(self) -> tuple[object, ...]:
+        """Changes when something worth saving does."""
+        now, results = self.exploration, self.results
+        return (
+            self.selection.marks,
+            results.made,
+            results.truth,
+            now,
+            now.found and now.hierarchy,
+            now.discovery,
+            tuple(now.pinned),
+        )
+
+    @property
+    def whole(self) -> Prepared:
+        """The table before any drill, which is what results are judged on."""
+        return (self.drills[0].above if self.drills else self.exploration).prepared
 
     @property
     def prepared(self) -> Prepared:
@@ -110,12 +154,11 @@ class Workspace:
         return self._colouring(marks).labels.clip(-1) if len(marks) else None
 
     def _explore(self, prepared: Prepared, settings: Settings) -> None:
-        session = self.session
-        session.jobs.cancel(exploration.JOB)
+        self.exploration.stop()
         self.memo.clear()
-        self.exploration: Exploration = Exploration(
-            prepared, settings, session.jobs, session.pool, session.say, self.mark_labels
-        )
+        kept = self.exploration.discovery if prepared is self.prepared else None
+        stage = Stage(prepared, settings, discovery=kept if kept and kept.complete else None)
+        self.exploration = Exploration(stage, self.session, self.mark_labels)
         if self.focus and not set(self.focus) <= set(prepared.table.features):
             self.focus = None
 
@@ -127,7 +170,7 @@ class Workspace:
         self._explore_again(self.prepared, replace(self.settings, score=score))
 
     def set_role(self, position: int, role: Role) -> None:
-        table = self.table.with_roles([position], role, "chosen by you")
+        table = self.table.with_roles([position], role, BY_HAND)
         if not table.features:
             raise InputError("at least one column has to stay a feature")
         self._explore_again(replace(self.prepared, table=table), self.settings)
@@ -154,11 +197,11 @@ class Workspace:
         if not self.drills:
             raise InputError("these are all the rows already")
         above, now = self.drills.pop().above, self.prepared
-        self.session.jobs.cancel(exploration.JOB)
+        self.exploration.stop()
         same = (
             now.table.columns is above.prepared.table.columns and now.modes is above.prepared.modes
         )
-        if same and above.found and above.settings.score == self.settings.score:
+        if same and above.settings.score == self.settings.score:
             self.exploration = above
         else:
             table = now.table.within(above.prepared.table.rows)
@@ -166,6 +209,16 @@ class Workspace:
 
     def mark(self, name: str) -> None:
         self.selection.mark(name, self.focus or self.table.features)
+        self.colour_by = MARKS
+
+    def cluster(self, subspace: Subspace, algorithm: Algorithm) -> None:
+        """Cluster one subspace as it is drawn, and colour the rows by that."""
+        self.results.run(
+            self.prepared, [algorithm], subspace, lambda found: setattr(self, "colour_by", found)
+        )
+
+    def adopt(self, clustering: Clustering) -> None:
+        self.selection.adopt(clustering)
         self.colour_by = MARKS
 
     def select_range(self, position: int, low: float, high: float) -> None:
@@ -185,15 +238,66 @@ class Workspace:
         return self.memo.keyed((Topology, hierarchy.found), lambda: finish(work))
 
     def clusterings(self) -> list[Clustering]:
-        """Those that were found, run or imported."""
-        return []
+        """Those that were run, imported or found."""
+        found = self.exploration.discovery.alternatives if self.exploration.discovery else ()
+        return [
+            *self.results.made,
+            *(each.clustering for each in found),
+            *filter(None, [self.results.truth]),
+        ]
+
+    def candidates(self) -> list[Clustering]:
+        """All that can be judged: also the marks, and the classes of --label."""
+        return [*self.clusterings(), *filter(None, [self.selection.marks, self.standard.classes])]
+
+    @property
+    def standard(self) -> Standard:
+        return self._standard(self.whole.table, self.results.truth)
+
+    @property
+    def result(self) -> Clustering | None:
+        """The clustering under study: the one chosen, or else the first."""
+        listed, current = self.candidates(), self.results.current
+        named = (each for each in listed if current is not None and each.name == current.name)
+        return current if current in listed else next(named, listed[0] if listed else None)
+
+    def study(self, clustering: Clustering) -> Study | str:
+        return self.results.study(self.whole.table, clustering)
+
+    def external(self, clustering: Clustering) -> dict[str, float | None] | None:
+        """None until it has been computed, or if there is nothing to measure against."""
+        if not ((standard := self.standard).truth or standard.classes):
+            return None
+        return self.memo.get(
+            measure, self.whole.table, clustering, standard.truth, standard.classes
+        )
 
     def verdict(self) -> str:
         """A warning if the views on offer are no better than chance."""
-        found = self.exploration.found
-        return NOTHING_FOUND if found and not found.beats_chance else ""
+        found, discovery = self.exploration.found, self.exploration.discovery
+        if found and not discovery and (not found.beats_chance or not self._shows_clusters()):
+            discovery = self.exploration.need_discovery()
+        return (
+            NOTHING_FOUND
+            if discovery
+            and discovery.complete
+            and not discovery.alternatives
+            and not self.settings.unlike
+            else ""
+        )
+
+    def _shows_clusters(self) -> bool:
+        """Unless it is known that none of the first representatives does."""
+        found = (
+            self.memo.get(own_colouring, self.prepared, each)
+            for each in self.exploration.representatives[:4]
+        )
+        return any(each is None or each.names for each in found)
 
     def ink_for(self, subspace: Subspace) -> Ink:
+        """Until the user colours or marks something, a subspace shows its own clusters."""
+        if self.colour_by == MARKS and not len(self.selection.marks):
+            return self.ink(self.memo.get(own_colouring, self.prepared, subspace))
         return self.ink()
 
     def projection(self, subspace: Subspace, method: Method | None = None) -> Projection | None:
@@ -206,6 +310,9 @@ class Workspace:
         if hierarchy and subspace in hierarchy.found.index:
             return float(hierarchy.found.scores[hierarchy.found.index[subspace]])
         return self.memo.get(self.exploration.score, subspace)
+
+    def colouring_of(self, clustering: Clustering) -> Colouring:
+        return self._colouring(clustering)
 
     @property
     def colouring(self) -> Colouring:

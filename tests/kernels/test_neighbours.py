@@ -55,7 +55,10 @@ def test_trees_of_several_levels_and_many_subspaces(rows):
 
 
 def test_the_kernel_is_right_on_a_cpu_without_wide_vectors(tmp_path):
-    check = "from tests.kernels.test_neighbours import *; test_trees_of_several_levels_and_many_subspaces(513)"  # noqa: E501
+    check = (
+        "from tests.kernels.test_neighbours import *; "
+        "test_trees_of_several_levels_and_many_subspaces(513)"
+    )
     plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
     subprocess.run([sys.executable, "-c", check], env=os.environ | plain, check=True)
 

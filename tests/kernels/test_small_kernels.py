@@ -17,7 +17,7 @@ def test_the_deepest_valley_is_the_best_of_all_windows(counts):
             if peak > dip:
                 both = (peak + dip) / 2
                 best = max(best, 2 * (xlogy(peak, peak / both) + xlogy(dip, dip / both)))
-    found = np.zeros((1, 4))
+    found = np.zeros((1, 5))
     valleys.deepest(np.cumsum([[0.0, *counts]], axis=1), np.array([1, 3]), found)
     assert found[0, 0] == pytest.approx(best)
 

@@ -1,11 +1,12 @@
 """The Groups tab."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
+from subtui.discovery.own import SIMILARITIES
 from subtui.model.table import Subspace
 from subtui.model.text import count
 from subtui.subspaces.grouping import Group, Hierarchy
-from subtui.subspaces.similarity import SIMILARITIES
 from subtui.tui.canvas import Canvas, width_of
 from subtui.tui.tab import Host, Tab, ask_for_unit
 from subtui.tui.theme import BOLD, letter
@@ -13,6 +14,7 @@ from subtui.tui.widgets.card import SHARE_ROOM, Glyph, describe, draw_card
 from subtui.tui.widgets.gallery import Gallery
 from subtui.tui.widgets.tree import draw_tree
 from subtui.views.dimensions import column_shares, columns_that_matter
+from subtui.views.plots import Plot
 from subtui.workspace.workspace import Workspace
 
 _Card = tuple[int, int | None]
@@ -30,7 +32,8 @@ class GroupsTab(Tab):
 
     A dot is a row; brighter means more crowded. Two columns are plain axes, the first across and
     the second up. More columns are flattened by MDS, and one is drawn as a distribution. The
-    number at the bottom right is the score.
+    number at the bottom right is the score. Until you mark or colour something, each card shows
+    its group's own clusters in colour.
 
     Above each picture is a bar for each column, in the same order on every card: how many of the
     group's subspaces hold it. The focused group's columns are bright on all cards, and are named
@@ -122,6 +125,11 @@ class GroupsTab(Tab):
             ink = workspace.ink_for(self._subspace((number, None)))
             draw_card(place, workspace, subspace, index == self.gallery.cursor, glyph, tag, ink)
         self._caption(caption, hierarchy, current)
+
+    def plots(self) -> Sequence[Plot]:
+        return self.plots_of(
+            map(self._subspace, self._cards[self.gallery.top * self.gallery.across :][:24])
+        )
 
     def _lit(self, hierarchy: Hierarchy, card: _Card) -> set[int]:
         shares = _shares(hierarchy, self.workspace.exploration.groups[card[0]])

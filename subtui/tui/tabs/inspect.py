@@ -1,13 +1,18 @@
 """The Inspect tab."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
+from subtui.algorithms import BASELINES
+from subtui.algorithms.baselines import Hdbscan
+from subtui.evaluation.matching import residents
 from subtui.geometry.blobs import Blobs, find_blobs
 from subtui.geometry.methods import METHODS
 from subtui.geometry.projection import Projection
 from subtui.geometry.shapes import Point, inside
+from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.table import Subspace
 from subtui.model.text import count
@@ -24,6 +29,7 @@ from subtui.tui.widgets.parallel import Parallel
 from subtui.tui.widgets.plot import draw_rows
 from subtui.views.dots import Window
 from subtui.views.ink import Colouring
+from subtui.views.plots import Plot, parallel_plot, rows_plot
 from subtui.workspace.workspace import Workspace
 
 _GUIDE = {
@@ -76,7 +82,7 @@ class InspectTab(Tab):
             return "box mode next_pane maximise"
         if self.workspace.selection.count:
             return "mark clear drill_in next_blob toggle box lasso next_pane"
-        return "next_blob toggle box lasso edit next_pane colour"
+        return "next_blob toggle box lasso cluster edit next_pane colour"
 
     def colouring(self) -> Colouring:
         projection = self._projection()
@@ -148,6 +154,14 @@ class InspectTab(Tab):
         if projection and len(projection.rows):
             draw_directions(inner, projection)
             self.cursor.paint(inner, self.pane == "plot")
+
+    def plots(self) -> Sequence[Plot]:
+        projection, workspace = self._required(), self.workspace
+        ink = workspace.ink(self.colouring())
+        return [
+            rows_plot(projection, ink),
+            parallel_plot(workspace.prepared, projection.subspace, ink),
+        ]
 
     def _paint_details(self, canvas: Canvas) -> None:
         workspace, theme = self.workspace, canvas.theme
@@ -279,3 +293,34 @@ class InspectTab(Tab):
             raise InputError("it is still being scored")
         exploration.toggle_pin(subspace, score)
         self.host.say("pinned" if subspace in exploration.pinned else "unpinned")
+
+    def do_cluster(self) -> None:
+        workspace, subspace = self.workspace, self._required().subspace
+        ask_for_unit(
+            self.host,
+            "clustering",
+            BASELINES,
+            Hdbscan(),
+            lambda each: workspace.cluster(subspace, each),
+        )
+
+    def do_residents(self) -> None:
+        workspace = self.workspace
+        if not (found := residents(workspace.candidates(), self._required().subspace)):
+            raise InputError(
+                "no cluster lives here or near; tab 6 runs algorithms, and C clusters this view"
+            )
+        choices = [
+            (
+                f"{alike:.0%} {workspace.table.title(each.clusters[i].columns)}",
+                f"{count(len(each.clusters[i].rows), 'row')}, {each.name}",
+                (each, i),
+            )
+            for alike, each, i in found
+        ]
+
+        def show(choice: tuple[Clustering, int]) -> None:
+            workspace.results.examine(*choice)
+            self.host.open("dna")
+
+        self.host.ask(Picker("clusters, by the share of columns in common", choices, show))

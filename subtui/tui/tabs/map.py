@@ -1,5 +1,6 @@
 """The Map tab."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,6 +17,8 @@ from subtui.tui.widgets.lister import Lister
 from subtui.tui.widgets.plot import draw_points
 from subtui.views.dots import Window, grid_places
 from subtui.views.layouts import Layout, subspace_map
+from subtui.views.palette import ON_LIGHT
+from subtui.views.plots import Plot, Scatter
 from subtui.workspace.workspace import Workspace
 
 _THUMBNAILS_FROM = 4  # zoom
@@ -98,6 +101,26 @@ class MapTab(Tab):
             self._paint_pair(pair, scene)
         for name, place in self.arrange(canvas, map=left, relations=right).items():
             (self._paint_map if name == "map" else self._paint_relations)(place, scene)
+
+    def plots(self) -> Sequence[Plot]:
+        if not (scene := self._scene()):
+            return []
+        colours = np.array(ON_LIGHT)[self.workspace.exploration.labels % len(ON_LIGHT)]
+        legend = [
+            (f"{letter(i)} {self.workspace.table.title(each)}", colour)
+            for (i, each), colour in zip(
+                enumerate(self.workspace.exploration.representatives), ON_LIGHT, strict=False
+            )
+        ]
+        return [
+            Scatter(
+                "subspaces by shared columns",
+                scene.layout.points,
+                colours,
+                legend,
+                note=f"stress {scene.layout.stress:.2f}",
+            )
+        ]
 
     def _paint_map(self, canvas: Canvas, scene: _Scene) -> None:
         theme, exploration = canvas.theme, self.workspace.exploration
@@ -189,13 +212,11 @@ class MapTab(Tab):
         if (relations := scene.relations) is None:
             inner.notice("…")
             return
-        across = 4 if inner.width >= 76 else 2 if inner.width >= 56 else 1
+        across = 4 if inner.width >= 108 else 2 if inner.width >= 56 else 1
         choices, inner = inner.above(4 // across)
         for relation, place in zip(Relation, choices.tiles(across, 4 // across), strict=True):
             name, chosen = relation.value[0], relation is self.relation
-            label = (
-                f"{name if across < 4 else name.split()[0]} {len(relations.members[relation]):,}"
-            )
+            label = f"{name} {len(relations.members[relation]):,}"
             place.text(
                 0,
                 0,

@@ -1,5 +1,6 @@
 """The Ranking tab."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -17,6 +18,7 @@ from subtui.tui.widgets.card import Glyph, describe, draw_card, score_text
 from subtui.tui.widgets.gallery import Gallery
 from subtui.tui.widgets.lister import Lister
 from subtui.views.dimensions import column_shares, columns_that_matter
+from subtui.views.plots import Plot
 from subtui.views.ranking import ColumnFilter, keeps_together
 from subtui.workspace.workspace import Workspace
 
@@ -109,6 +111,13 @@ class RankingTab(Tab):
         caption.right(0, place, canvas.theme.accent)
         caption = caption.part(0, 0, caption.width - width_of(place) - 1)
         caption.line(0, 0, describe(self.workspace, focused, canvas))
+
+    def plots(self) -> Sequence[Plot]:
+        hierarchy, listed = (
+            self.workspace.exploration.hierarchy,
+            self._listed()[self.gallery.top * self.gallery.across :],
+        )
+        return self.plots_of(hierarchy.found.subspaces[i] for i in listed[:12]) if hierarchy else []
 
     def _heading(self, hierarchy: Hierarchy, listed: int, canvas: Canvas) -> Line:
         found, theme = hierarchy.found, canvas.theme

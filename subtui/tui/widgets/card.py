@@ -81,6 +81,7 @@ def draw_card(
     score = score_text(workspace.score(subspace))
     names = workspace.table.names(subspace)
     top, bottom = split_names(names, canvas.width - 3 - len(tag), canvas.width - 5 - len(score))
+    top += " ·" * (bool(bottom) and width_of(tag + top) < canvas.width - 4)
     pen = None if group is None else canvas.theme.of(group)
     inner = canvas.frame(tag + top, focused, pen, bottom, score)
     if glyph:

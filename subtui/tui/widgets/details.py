@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from subtui.discovery.contrast import Contrast, Enrichment
+from subtui.discovery.contrast import Contrast, Difference, Enrichment
 from subtui.model.table import Table
 from subtui.model.text import span
 from subtui.tui.canvas import Canvas, Line, fit, width_of
@@ -37,27 +37,33 @@ def contrast_lines(table: Table, found: Contrast, canvas: Canvas) -> list[Line]:
     ]
     below = [heading("Rich in (the rest)", theme), *labels] * bool(labels)
     below += [heading("Typical rows", theme), *typical]
-    differences = found.differences[: max(4, min(14, canvas.height - len(below) - 1))]
-    ranges = [(span(*each.inside), span(*each.outside)) for each in differences]
-    inside, outside = (max((width_of(pair[i]) for pair in ranges), default=0) + 1 for i in (0, 1))
-    inside, outside = max(inside, 6), max(outside, 6)
-    room = max(6, min(24, canvas.width - 2 - inside - outside))
-    lines: list[Line] = [
-        [
-            (fit("Differs in", room + 2), theme.accent | BOLD),
-            (fit("these", inside, True) + fit("rest", outside, True), theme.dim),
-        ]
-    ]
-    for each, (here, there) in zip(differences, ranges, strict=True):
-        lines.append(
-            [
-                ("▲ " if each.higher else "▼ ", theme.text if each.gap > 0.4 else theme.line),
-                (
-                    fit(table.columns[each.column].name, room),
-                    theme.text if each.gap > 0.4 else theme.dim,
-                ),
-                (fit(here, inside, True), theme.text),
-                (fit(there, outside, True), theme.dim),
-            ]
-        )
-    return lines * bool(differences) + below
+    room = canvas.height - len(below) - 1
+    return _difference_lines(table, found.differences, room, canvas) + below
+
+
+def _difference_lines(
+    table: Table, found: Sequence[Difference], room: int, canvas: Canvas
+) -> list[Line]:
+    """A line for each column; two if the pane is narrow."""
+    theme, narrow = canvas.theme, canvas.width < 44
+    found = found[: max(4, min(14, room // (1 + narrow)))]
+    ranges = [(span(*each.inside), span(*each.outside)) for each in found]
+    inside, outside = (max([5, *(width_of(pair[i]) for pair in ranges)]) + 2 for i in (0, 1))
+    width = canvas.width if narrow else min(26, canvas.width - inside - outside)
+    title = "Differs in (the rest)" if narrow else fit("Differs in", width)
+    columns = "" if narrow else fit("these", inside, True) + fit("rest", outside, True)
+    lines: list[Line] = [[*heading(title, theme), (columns, theme.dim)]] * bool(found)
+    for each, (here, there) in zip(found, ranges, strict=True):
+        name = f"{'▲' if each.higher else '▼'} {table.columns[each.column].name}"
+        lead = fit(name, width), theme.text if each.gap > 0.4 else theme.dim
+        if narrow:
+            lines += [[lead], [(f"  {here}", theme.text | BOLD), (f" ({there})", theme.dim)]]
+        else:
+            lines.append(
+                [
+                    lead,
+                    (fit(here, inside, True), theme.text),
+                    (fit(there, outside, True), theme.dim),
+                ]
+            )
+    return lines

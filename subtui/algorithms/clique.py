@@ -1,0 +1,65 @@
+"""CLIQUE (Agrawal, Gehrke, Gunopulos and Raghavan, SIGMOD 1998)."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from subtui import kernels
+from subtui.algorithms.base import Data, LatticeAlgorithm
+from subtui.algorithms.levels import Level, climb
+from subtui.model.arrays import Array
+from subtui.model.clustering import Cluster
+from subtui.model.progress import Progress, Work
+from subtui.model.spec import parameter
+
+
+@dataclass(frozen=True)
+class Clique(LatticeAlgorithm):
+    """Touching dense cells of a grid, in every subspace."""
+
+    name = "clique"
+    remedy = "raise tau or xi"
+    xi: int = parameter(10, "cells along each column", low=1, high=1000)
+    tau: float | None = parameter(
+        None, "the share of the rows that a dense cell holds", above=0, high=1
+    )
+
+    def with_share(self, data: Data, share: float) -> Self:
+        return self.otherwise(tau=share)
+
+    def run(self, data: Data) -> Work[list[Cluster]]:
+        assert self.tau
+        bins, least = self._bins(data.values), max(1, math.ceil(self.tau * data.size - 1e-9))
+
+        def extend(level: Level, column: int) -> Level:
+            sizes, new = (
+                np.empty(len(level.spaces), np.intp),
+                np.empty((2, len(level.rows) + 1), np.int32),
+            )
+            kernels.cells.split(
+                level.starts, level.rows, level.tags, bins[column], self.xi, least, sizes, *new
+            )
+            return Level.of(level.plus(column), sizes, *new)
+
+        found: list[Cluster] = []
+        members = 0
+        for level in climb(Level.root(data.size), range(data.width), extend):
+            labels = np.empty_like(level.rows)
+            kernels.cells.connect(level.spaces, level.starts, level.rows, level.tags, bins, labels)
+            members += len(labels)
+            self.check(data, len(found) + int(labels.max()) + 1, members)
+            found += level.clusters(labels)
+            yield Progress(f"clique: {len(found):,} clusters")
+        return found
+
+    def _bins(self, values: Array) -> Array:
+        """An empty cell, and every cell of a constant column, gets `xi`."""
+        bins = np.full(values.shape, self.xi, np.int16)
+        for line, cells in zip(values, bins, strict=True):
+            low, high = np.fmin.reduce(line), np.fmax.reduce(line)
+            if high > low:
+                found = np.minimum((line - low) / ((high - low) / self.xi), self.xi - 1)
+                cells[:] = np.nan_to_num(found, nan=self.xi)
+        return bins

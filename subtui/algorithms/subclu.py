@@ -1,0 +1,40 @@
+"""SUBCLU (Kailing, Kriegel and Kröger, SDM 2004)."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from subtui.algorithms.base import Data, LatticeAlgorithm, rounded
+from subtui.algorithms.dense import Branch
+from subtui.model.clustering import Cluster
+from subtui.model.progress import Progress, Work
+from subtui.model.spec import parameter
+
+
+@dataclass(frozen=True)
+class Subclu(LatticeAlgorithm):
+    """DBSCAN's clusters, in every subspace."""
+
+    name = "subclu"
+    remedy = "raise minpts or lower eps"
+    eps: float | None = parameter(None, "the radius of a neighbourhood", above=0)
+    minpts: int | None = parameter(None, "rows within it that make a core row", low=1)
+    border: bool = parameter(True, "add the rows next to core rows; false as in OpenSubspace")
+
+    def with_share(self, data: Data, share: float) -> Self:
+        return self.otherwise(
+            eps=rounded(0.3 * data.spread), minpts=max(3, round(share * data.size))
+        )
+
+    def run(self, data: Data) -> Work[list[Cluster]]:
+        assert self.eps and self.minpts
+        found: list[Cluster] = []
+        members = 0
+        for first in range(data.width):
+            branch = Branch(data, first, self.eps)
+            for cores in branch.levels(self.minpts):
+                level = branch.bordered(cores) if self.border else cores
+                members += len(level.rows)
+                self.check(data, len(found) + int(level.tags.max()) + 1, members)
+                found += branch.clusters(level, level.tags)
+                yield Progress("subclu", first, data.width)
+        return found

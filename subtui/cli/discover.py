@@ -1,0 +1,38 @@
+"""subtui discover"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from subtui.cli import options
+from subtui.cli.output import note
+from subtui.cli.running import deliver
+
+
+@click.command(cls=options.Command)
+@options.data
+@options.as_json
+@options.output("labels (.csv, .parquet), .subtui, .json, .svg or .png")
+@options.unlike
+@options.reading
+def discover(data: str, as_json: bool, output: Path | None, force: bool, **given: Any) -> None:
+    """Find and explain the ways in which the rows cluster.
+
+    \b
+    subtui discover samples.csv
+    subtui discover samples.csv -o labels.csv
+    subtui discover samples.csv --unlike species --json
+    """
+    from subtui.api import discovering
+
+    result = deliver(
+        discovering.DiscoveryResult,
+        lambda meter: discovering.discover(data, progress=meter, **given),
+        [data],
+        as_json,
+        output,
+        force,
+    )
+    for text in result.discovery.notes:
+        note(text)

@@ -1,0 +1,56 @@
+"""The clusters that one subspace shows by itself, and subspaces compared by them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from subtui.discovery.alternative import Labeller
+from subtui.discovery.discover import MIN_ROWS, labeller_of
+from subtui.discovery.frame import Frame
+from subtui.discovery.partition import partition
+from subtui.geometry.prepare import Prepared
+from subtui.model.arrays import Array
+from subtui.model.progress import Progress, Work
+from subtui.model.spec import registry
+from subtui.model.table import Subspace
+from subtui.parallel import Pool
+from subtui.subspaces.similarity import Similarity, Tanimoto, Topology
+
+_ROWS = 1200
+_PAIRS = 4000
+
+
+def own_clusters(prepared: Prepared, subspace: Subspace) -> Labeller | None:
+    """None if nothing in the subspace beats chance."""
+    if len(prepared.table.complete(subspace, prepared.order[:_ROWS])) < MIN_ROWS:
+        return None
+    frame = Frame.of(prepared, None, subspace, _ROWS)
+    found = partition(frame, np.arange(len(subspace)))
+    return labeller_of(frame, prepared.table, found, None) if found else None
+
+
+@dataclass(frozen=True)
+class Rand(Similarity):
+    """The adjusted Rand index of the clusters that each subspace shows."""
+
+    name = "rand"
+
+    def matrix(self, prepared: Prepared, subspaces: Sequence[Subspace], pool: Pool) -> Work[Array]:
+        rows = prepared.order[:_ROWS]
+        pairs = np.random.default_rng(prepared.seed).integers(len(rows), size=(2, _PAIRS))
+        together = np.ones((len(subspaces), _PAIRS), np.float32)
+        for i, labeller in enumerate(pool.local(own_clusters, prepared, subspaces)):
+            if labeller:
+                first, second = labeller.label(prepared.table, rows)[pairs]
+                together[i] = (first == second) & (first >= 0)
+            yield Progress("clustering subspaces", i, len(subspaces))
+        shares = together.mean(1)
+        chance, most = np.outer(shares, shares), np.add.outer(shares, shares) / 2
+        both = together @ together.T / _PAIRS
+        index = np.divide(both - chance, most - chance, np.ones_like(both), where=most > chance)
+        np.fill_diagonal(index, 1)
+        return np.clip(index, -1, 1)
+
+
+SIMILARITIES: dict[str, type[Similarity]] = registry(Topology, Tanimoto, Rand)

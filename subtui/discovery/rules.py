@@ -1,0 +1,107 @@
+"""Each cluster as a short rule in the file's units."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from subtui.model.arrays import Array
+from subtui.model.table import Table
+from subtui.model.where import quoted
+
+_MOST_CONDITIONS = 4
+_WORTH_A_CONDITION = 0.012  # of F1
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: int
+    above: bool
+    value: float
+
+    @property
+    def operator(self) -> str:
+        return ">" if self.above else "<"
+
+    def holds(self, table: Table, rows: Array | slice) -> Array:
+        values = table.columns[self.column].values[rows]
+        return values > self.value if self.above else values < self.value
+
+    def spelled(self, table: Table) -> str:
+        return f"{quoted(table.columns[self.column].name)} {self.operator} {self.value:.15g}"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Of the rows that fit it, `precision` are in the cluster; it fits `recall` of the cluster."""
+
+    conditions: tuple[Condition, ...]
+    precision: float
+    recall: float
+
+    def spelled(self, table: Table) -> str:
+        """As `--where` takes it."""
+        return " and ".join(each.spelled(table) for each in self.conditions)
+
+
+def round_between(low: float, high: float) -> float:
+    """The number with the fewest digits that is well inside the interval."""
+    middle, reach = low / 2 + high / 2, 0.3 * high - 0.3 * low
+    start = -math.floor(math.log10(max(abs(low), abs(high)))) - 1
+    options = (round(middle, places) for places in range(start, start + 17))
+    return next((each for each in options if abs(each - middle) <= reach), middle) + 0.0
+
+
+class RuleFinder:
+    """Adds the condition that raises F1 most, for as long as one is worth it."""
+
+    def __init__(self, table: Table, columns: Sequence[int], rows: Array) -> None:
+        self._table, self._columns, self._rows = table, columns, rows
+        values = np.array([table.columns[j].values[rows] for j in columns])
+        self._order = np.argsort(values, axis=1)
+        self._sorted = np.take_along_axis(values, self._order, 1)
+        gaps = np.nan_to_num(np.diff(self._sorted / 2))
+        # Among equally good thresholds, the one in the widest gap.
+        self._margin = np.where(gaps > 0, 1e-3 * gaps / (gaps.sum(1)[:, None] + 1e-300), -np.inf)
+
+    def conditions(self, members: Array) -> tuple[Condition, ...]:
+        """`members` marks the cluster among the finder's rows."""
+        chosen: list[Condition] = []
+        score = 0.0
+        while len(chosen) < _MOST_CONDITIONS:
+            better, condition = self._best(members, chosen)
+            if better < score + _WORTH_A_CONDITION:
+                break
+            score, chosen = better, [*chosen, condition]
+            for _ in chosen[1:]:  # the earlier ones may now be placed better
+                better, condition = self._best(members, chosen[1:])
+                score, chosen = (
+                    max(score, better),
+                    [*chosen[1:], condition if better > score else chosen[0]],
+                )
+        return tuple(sorted(chosen, key=lambda c: (self._columns.index(c.column), not c.above)))
+
+    def _best(self, members: Array, given: Sequence[Condition]) -> tuple[float, Condition]:
+        fits = np.ones(len(members), bool)
+        for each in given:
+            fits &= each.holds(self._table, self._rows)
+        filled = ~np.isnan(self._sorted)
+        hits, taken = (np.cumsum(each[self._order] & filled, 1) for each in (fits & members, fits))
+        sides = (hits, taken), (hits[:, -1:] - hits, taken[:, -1:] - taken)
+        scores = np.array(
+            [2 * a[:, :-1] / (b[:, :-1] + members.sum()) + self._margin for a, b in sides]
+        )
+        above, line, at = np.unravel_index(scores.argmax(), scores.shape)
+        score = float(scores[above, line, at])
+        value = round_between(*self._sorted[line, at : at + 2].tolist()) if score > 0 else 0.0
+        return score, Condition(self._columns[int(line)], bool(above), value)
+
+
+def measured(table: Table, conditions: Sequence[Condition], members: Array, among: Array) -> Rule:
+    """`members` and `among` have a truth value for each row of the file."""
+    fits = among.copy()
+    for each in conditions:
+        fits &= each.holds(table, slice(None))
+    hits, fitting, size = (int(np.count_nonzero(each)) for each in (fits & members, fits, members))
+    return Rule(tuple(conditions), hits / max(fitting, 1), hits / max(size, 1))

@@ -1,0 +1,1 @@
+"""Quality criteria, diagnoses, external measures and pruning."""

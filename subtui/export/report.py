@@ -1,0 +1,130 @@
+"""One HTML page that needs nothing else: no script, no link, and its pictures inside."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from subtui.discovery.alternative import NOTHING
+from subtui.evaluation.evaluate import Evaluation
+from subtui.export import figures, pictures, summaries
+from subtui.export.description import columns_grid, description, headline
+from subtui.export.summaries import Grid
+from subtui.model.text import printable
+from subtui.views.plots import Plot
+from subtui.workspace.snapshot import Snapshot, Stage
+
+_HEAD = """<!doctype html>
+<html lang="en"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<style>
+body { font: 15px/1.5 system-ui, sans-serif; color: #1e242b; background: white;
+  max-width: 68rem; margin: 2rem auto; padding: 0 1rem }
+h2 { border-bottom: 1px solid #ccd; margin-top: 2.5rem }
+p { margin: .3rem 0 } img { max-width: 100%; display: block } div { overflow-x: auto }
+table { border-collapse: collapse; margin: .8rem 0; font-size: 14px }
+th, td { padding: .2rem .7rem; text-align: left; vertical-align: top }
+th { border-bottom: 1px solid #889 } tr:nth-child(even) { background: #f4f6f8 }
+.n { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
+pre { background: #f4f6f8; padding: .7rem; white-space: pre-wrap; overflow-wrap: anywhere }
+</style>"""
+_LISTED_COLUMNS, _PICTURED_RESULTS = 500, 6
+
+
+def _tag(name: str, text: str, numbers: bool = False) -> str:
+    return f"<{name}{' class=n' * numbers}>{escape(printable(text))}</{name}>"
+
+
+def _table(grid: Grid) -> str:
+    numbers = [name.startswith(">") for name in grid.header]
+    lines = [
+        ("th", [name.removeprefix(">") for name in grid.header]),
+        *(("td", row) for row in grid.rows),
+    ]
+    rows = (
+        "".join(_tag(kind, *cell) for cell in zip(line, numbers, strict=True))
+        for kind, line in lines
+    )
+    return f"<div><table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table></div>"
+
+
+def _picture(plots: Sequence[Plot]) -> str:
+    if not plots:
+        return ""
+    data = base64.b64encode(figures.rendered(figures.figure(plots), "png", 100)).decode()
+    about = escape(printable("; ".join(plot.title for plot in plots)))
+    return f'<img alt="{about}" src="data:image/png;base64,{data}">'
+
+
+def _alternatives(stage: Stage) -> Iterator[str]:
+    if not (found := stage.discovery):
+        return
+    yield _tag("h2", "How the rows group")
+    notes = [*found.notes, *["This run was stopped early."] * (not found.complete)]
+    yield from (
+        _tag("p", text) for text in [NOTHING] * (found.complete and not found.alternatives) + notes
+    )
+    for each in found.alternatives:
+        yield _tag("h3", each.name)
+        yield from (_tag("p", text) for text in summaries.alternative_facts(stage.prepared, each))
+        yield _picture([pictures.alternative_plot(stage, each)])
+        yield _table(summaries.clusters_grid(stage.prepared, each))
+    if len(found.alternatives) > 1:
+        yield _table(summaries.agreement_grid(stage.prepared, found.alternatives))
+
+
+def _groups(stage: Stage) -> Iterator[str]:
+    if hierarchy := stage.hierarchy:
+        yield _tag("h2", "Different views of the table")
+        yield _tag(
+            "p", "One subspace for each group of similar ones, coloured by its own clusters."
+        )
+        yield _picture(pictures.group_plots(stage))
+        yield _table(
+            summaries.groups_grid(
+                stage.prepared.table, hierarchy, hierarchy.level(stage.settings.groups)
+            )
+        )
+
+
+def _evaluation(stage: Stage, evaluations: Sequence[Evaluation]) -> Iterator[str]:
+    if evaluations:
+        yield _tag("h2", "Evaluation")
+        yield _table(summaries.comparison_grid(evaluations))
+        yield _tag("p", evaluations[0].standard.caption)
+    for number, each in enumerate(evaluations, 1):
+        yield _tag("h3", f"{number}. {each.quality.clustering.name}")
+        yield from (_tag("p", diagnosis.sentence) for diagnosis in each.diagnoses)
+        if number <= _PICTURED_RESULTS:
+            yield _picture(pictures.quality_plots(stage.prepared, each.quality))
+
+
+def page(snapshot: Snapshot, evaluations: Sequence[Evaluation]) -> str:
+    stage, found = snapshot.stage, description(snapshot.stage.prepared)
+    header, columns = columns_grid(found)
+    settings = [
+        [name, str("auto" if value is None else value)]
+        for name, value in stage.settings.spelled().items()
+        if name != "unlike" or value
+    ]
+    parts = [
+        _HEAD,
+        _tag("title", f"subtui: {found['name']}"),
+        _tag("h1", found["name"]),
+        _tag("p", headline(found) + "; partial results" * snapshot.partial),
+        *_alternatives(stage),
+        *_groups(stage),
+        *_evaluation(snapshot.stages[0], evaluations),
+        _tag("h2", "How the table was read"),
+        *(_tag("p", note) for note in found["notes"]),
+        _table(Grid(header, columns[:_LISTED_COLUMNS])),
+        _tag(
+            "p",
+            f"The first {_LISTED_COLUMNS} columns are listed." * (len(columns) > _LISTED_COLUMNS),
+        ),
+        _tag("h2", "Settings"),
+        _table(Grid(["option", "value"], settings)),
+        _tag("pre", snapshot.anonymous().command()),
+    ]
+    return "\n".join(parts) + "\n</html>\n"

@@ -1,0 +1,111 @@
+"""Results as tables of words, which the command line prints and the report lays out.
+
+A heading that starts with > is of a column of numbers.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from subtui.discovery.alternative import Alternative
+from subtui.discovery.explanation import explain
+from subtui.evaluation.evaluate import Evaluation
+from subtui.evaluation.external import MEASURES
+from subtui.geometry.prepare import Prepared
+from subtui.model.agreement import nmi
+from subtui.model.table import Role, Table
+from subtui.model.text import count, figure, listed
+from subtui.subspaces.grouping import Hierarchy
+
+_SAMPLE = 20_000
+
+
+class Grid(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def groups_grid(table: Table, hierarchy: Hierarchy, level: int) -> Grid:
+    found = hierarchy.found
+    rows = [
+        [
+            str(number),
+            f"{len(group.members):,}",
+            f"{found.scores[group.representative]:.3f}",
+            table.title(found.subspaces[group.representative]),
+            table.title(found.subspaces[group.members[0]]),
+        ]
+        for number, group in enumerate(hierarchy.cut(level))
+    ]
+    return Grid([">group", ">size", ">score", "representative", "best member"], rows)
+
+
+def alternative_facts(prepared: Prepared, alternative: Alternative) -> list[str]:
+    table, told = prepared.table, explain(prepared, alternative)
+    figures = [f"strength {alternative.strength:.2f}", f"stability {alternative.stability:.2f}"]
+    figures += [f"{count(told.unclustered, 'row')} in no cluster"] * bool(told.unclustered)
+    figures += [f"{told.not_assessed:,} not assessed (empty cells)"] * bool(told.not_assessed)
+    agrees = ", ".join(f"{table.columns[j].name} (NMI {value:.2f})" for j, value in told.agrees)
+    columns = (
+        f"{count(len(told.clusters), 'cluster')} in {listed(table.names(alternative.telling), 8)}"
+    )
+    return [columns, "; ".join(figures), *[f"agrees with {agrees}"] * bool(agrees)]
+
+
+def clusters_grid(prepared: Prepared, alternative: Alternative) -> Grid:
+    table, rows = prepared.table, []
+    for each in explain(prepared, alternative).clusters:
+        rich = (
+            f"{table.columns[e.column].name} = {e.value} ({e.inside:.0%})" for e in each.rich_in[:2]
+        )
+        typical = [table.row_name(each.typical[0])] if table.having(Role.ID) else []
+        figures = f"{each.rule.precision:.2f}", f"{each.rule.recall:.2f}"
+        rows.append(
+            [
+                str(each.label),
+                f"{each.size:,}",
+                each.rule.spelled(table),
+                *figures,
+                "; ".join([*rich, *(f"e.g. {name}" for name in typical)]),
+            ]
+        )
+    header = [">cluster", ">rows", "rule", ">precision", ">recall", "what they are"]
+    width = len(header) - (not any(row[-1] for row in rows))
+    return Grid(header[:width], [row[:width] for row in rows])
+
+
+def agreement(prepared: Prepared, alternatives: Sequence[Alternative]) -> list[list[float]]:
+    """The NMI of each pair."""
+    labels = [each.labels[prepared.order[:_SAMPLE]] for each in alternatives]
+    return [[nmi(a, b) for b in labels] for a in labels]
+
+
+def agreement_grid(prepared: Prepared, alternatives: Sequence[Alternative]) -> Grid:
+    rows = zip(alternatives, agreement(prepared, alternatives), strict=True)
+    header = ["agreement (NMI)", *(f">{i}" for i in range(1, len(alternatives) + 1))]
+    return Grid(header, [[each.name, *(f"{value:.2f}" for value in line)] for each, line in rows])
+
+
+def comparison_grid(evaluations: Sequence[Evaluation]) -> Grid:
+    """A column for each result; past four results, a row for each."""
+    figures = [
+        {"clusters": len(e.quality.clustering), **e.quality.overall, **e.external}
+        for e in evaluations
+    ]
+    names = [
+        name
+        for name in figures[0]
+        if name != "coverage" and any(each[name] is not None for each in figures)
+    ]
+    if len(evaluations) <= 4:
+        header = ["", *(f">{i}" for i in range(1, len(evaluations) + 1))]
+        return Grid(
+            header,
+            [[name.replace("_", " "), *(figure(each[name]) for each in figures)] for name in names],
+        )
+    names = [
+        name
+        for name in names
+        if name in ("clusters", "redundancy", "object_coverage", "compactness", *MEASURES)
+    ]
+    rows = [[str(i), *(figure(each[name]) for name in names)] for i, each in enumerate(figures, 1)]
+    return Grid([">", *(f">{name.removeprefix('object_')[:8]}" for name in names)], rows)

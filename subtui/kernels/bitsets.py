@@ -1,0 +1,89 @@
+"""Sets of rows: as ascending runs of one array, or as bits."""
+
+import numpy as np
+from numpy import uint64
+
+from subtui.kernels.jit import helper, kernel
+from subtui.kernels.lanes import count_bits
+from subtui.model.arrays import Array
+
+
+def group(rows: Array, labels: Array) -> tuple[Array, Array, Array]:
+    """The rows by label, in their order; where each starts and ends; and one place of each."""
+    ends = np.cumsum(np.bincount(labels + 1))
+    ends -= ends[0]
+    members, places = np.empty(ends[-1], np.int32), np.zeros(len(ends) - 1, np.intp)
+    _deal(rows, labels, ends.copy(), members, places)
+    return members, ends, places
+
+
+@kernel
+def _deal(rows: Array, labels: Array, free: Array, members: Array, places: Array) -> None:
+    for i in range(len(rows)):
+        if labels[i] >= 0:
+            members[free[labels[i]]], places[labels[i]] = rows[i], i
+            free[labels[i]] += 1
+
+
+@helper
+def _within(part: Array, whole: Array) -> bool:
+    at = 0
+    for value in part:
+        while at < len(whole) and whole[at] < value:
+            at += 1
+        if at == len(whole) or whole[at] != value:
+            return False
+    return True
+
+
+@kernel
+def mark_repeated(
+    rows: Array,
+    row_starts: Array,
+    columns: Array,
+    column_starts: Array,
+    by_first: Array,
+    firsts: Array,
+    share: float,
+    repeated: Array,
+) -> None:
+    """Mark each cluster of which another, in more columns, is a part with `share` of its rows.
+
+    `by_first[firsts[r] : firsts[r + 1]]` are the clusters whose first row is r.
+    """
+    for a in range(len(repeated)):
+        own, space = (
+            rows[row_starts[a] : row_starts[a + 1]],
+            columns[column_starts[a] : column_starts[a + 1]],
+        )
+        for at in range(len(own)):
+            for b in by_first[firsts[own[at]] : firsts[own[at] + 1]]:
+                wider = column_starts[b + 1] - column_starts[b] > len(space)
+                if wider and share * len(own) <= row_starts[b + 1] - row_starts[b] <= len(own) - at:
+                    repeated[a] = _within(
+                        space, columns[column_starts[b] : column_starts[b + 1]]
+                    ) and _within(rows[row_starts[b] : row_starts[b + 1]], own[at:])
+                    if repeated[a]:
+                        break
+            if repeated[a]:
+                break
+
+
+@kernel
+def set_bits(members: Array, starts: Array, bits: Array) -> None:
+    for i in range(len(starts) - 1):
+        for member in members[starts[i] : starts[i + 1]]:
+            bits[i, member >> 6] |= uint64(1) << uint64(member & 63)
+
+
+@kernel
+def count_common(some: Array, others: Array, counts: Array) -> None:
+    """Add the bits that each of `some` shares with each of `others`, which has a line a word."""
+    for a in range(len(some)):
+        line = counts[a]
+        for word in range(len(others)):
+            own = some[a, word]
+            if own:
+                theirs = others[word]
+                for b in range(len(line)):
+                    line[b] += count_bits(own & theirs[b])

@@ -1,0 +1,81 @@
+"""Dense cells of a grid, and which of them touch."""
+
+import numpy as np
+
+from subtui.kernels.jit import kernel
+from subtui.kernels.linking import root
+from subtui.model.arrays import Array
+
+
+@kernel
+def split(
+    starts: Array,
+    rows: Array,
+    cells: Array,
+    bins: Array,
+    xi: int,
+    least: int,
+    sizes: Array,
+    new_rows: Array,
+    new_cells: Array,
+) -> None:
+    """Split each subspace's dense cells along one more column, and keep those that stay dense.
+
+    A subspace's cells are numbered from 0. `bins` is each row's cell in the column, or `xi`.
+    """
+    counts, at = np.empty((len(bins) // least + 1) * (xi + 1), np.int32), 0
+    for space in range(len(sizes)):
+        first, last, top = starts[space], starts[space + 1], 0
+        for i in range(first, last):
+            top = max(top, cells[i])
+        for cell in range((top + 1) * (xi + 1)):
+            counts[cell] = 0
+        for i in range(first, last):
+            counts[cells[i] * (xi + 1) + bins[rows[i]]] += 1
+        dense, before = 0, at
+        for parent in range(top + 1):
+            for cell in range(parent * (xi + 1), parent * (xi + 1) + xi):
+                kept = counts[cell] >= least
+                counts[cell] = dense if kept else -1
+                dense += kept
+            counts[parent * (xi + 1) + xi] = -1
+        for i in range(first, last if dense else first):
+            new_rows[at], new_cells[at] = rows[i], counts[cells[i] * (xi + 1) + bins[rows[i]]]
+            at += new_cells[at] >= 0
+        sizes[space] = at - before
+
+
+@kernel
+def connect(
+    spaces: Array, starts: Array, rows: Array, cells: Array, bins: Array, labels: Array
+) -> None:
+    """Number the sets of cells that share a face, and give each row its set's number.
+
+    Cells are in lexical order, so one's neighbour along a column comes after the last one's.
+    """
+    sample, parent = np.empty(bins.shape[1], np.int32), np.empty(bins.shape[1], np.int32)
+    number, found = np.empty(bins.shape[1], np.int32), 0
+    for space in range(len(spaces)):
+        count = 0
+        for i in range(starts[space], starts[space + 1]):
+            sample[cells[i]], parent[cells[i]] = rows[i], cells[i]
+            count = max(count, cells[i] + 1)
+        for step in spaces[space]:
+            a, b = 0, 1
+            while b < count:
+                order = 0
+                for j in spaces[space]:
+                    if order == 0:
+                        order = bins[j, sample[b]] - bins[j, sample[a]] - (j == step)
+                if order == 0:
+                    parent[root(parent, b)] = root(parent, a)
+                a += order >= 0
+                b += order <= 0
+        for cell in range(count):
+            if parent[cell] == cell:
+                number[cell] = found
+                found += 1
+        for cell in range(count):
+            number[cell] = number[root(parent, cell)]
+        for i in range(starts[space], starts[space + 1]):
+            labels[i] = number[cells[i]]

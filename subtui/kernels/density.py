@@ -1,0 +1,125 @@
+"""Rows that have many others within a radius, and the connected sets of them."""
+
+import numpy as np
+from numpy import uintp
+
+from subtui.kernels.jit import helper, kernel
+from subtui.kernels.linking import root
+from subtui.model.arrays import Array
+
+
+@helper
+def _squares(values: Array, columns: Array, row: int, low: int, size: int, squares: Array) -> None:
+    for i in range(uintp(size)):
+        squares[i] = 0.0
+    for j in columns:
+        line, own = values[j, low:], values[j, row]
+        for i in range(uintp(size)):
+            squares[i] += (line[i] - own) * (line[i] - own)
+
+
+@helper
+def _density(squares: Array, size: int, limit: float, eps: float, power: int) -> float:
+    if power == 0:
+        count = 0
+        for i in range(uintp(size)):
+            count += squares[i] <= limit
+        return float(count)
+    total = 0.0
+    for i in range(uintp(size)):
+        if squares[i] <= limit:
+            height = 1 - squares[i] / (eps * eps)
+            total += height if power == 1 else height * height
+    return total / eps
+
+
+@kernel
+def components(
+    values: Array,
+    windows: Array,
+    spaces: Array,
+    starts: Array,
+    rows: Array,
+    eps: float,
+    limit: float,
+    power: int,
+    dense: float,
+    least: int,
+    sizes: Array,
+    new_rows: Array,
+    labels: Array,
+    densities: Array,
+) -> None:
+    """For each subspace, the connected sets of at least `least` of its rows that are `dense`.
+
+    `values` is sorted by the first column of every subspace, and a row's neighbours are among the
+    rows of its `windows`. `limit` is the largest square whose root is within `eps`. A neighbour
+    counts 1 if `power` is 0, else that power of Epanechnikov's kernel.
+    """
+    size, at, found = values.shape[1], 0, 0
+    squares, parent = np.empty(size), np.full(size, -1, np.int32)
+    members, links = np.empty(size, np.int32), np.empty(size, np.int32)
+    for space in range(len(spaces)):
+        first = end = at
+        for row in rows[starts[space] : starts[space + 1]]:
+            low, width = windows[0, row], windows[1, row] - windows[0, row]
+            _squares(values, spaces[space], row, low, width, squares)
+            density = _density(squares, width, limit, eps, power)
+            if density >= dense:
+                new_rows[end], densities[end], members[row] = row, density, 0
+                end += 1
+                _link(parent, squares, links, row, low, limit)
+        for i in range(first, end):
+            labels[i] = root(parent, new_rows[i])
+            members[labels[i]] += 1
+        for i in range(first, end):
+            row, parent[new_rows[i]] = new_rows[i], -1
+            if labels[i] == row:  # a root is its set's first row
+                links[row] = found if members[row] >= least else -1
+                found += members[row] >= least
+            if links[labels[i]] >= 0:
+                new_rows[at], densities[at], labels[at] = row, densities[i], links[labels[i]]
+                at += 1
+        sizes[space] = at - first
+
+
+@helper
+def _link(parent: Array, squares: Array, links: Array, row: int, low: int, limit: float) -> None:
+    """Join a row to the earlier dense rows in reach. Mostly they are one set already."""
+    earlier, least, most = parent[low:], np.int32(row), np.int32(-1)
+    for i in range(uintp(row - low)):
+        near = (squares[i] <= limit) & (earlier[i] >= 0)
+        least = min(least, earlier[i] if near else np.int32(row))
+        most = max(most, earlier[i] if near else np.int32(-1))
+    parent[row] = least
+    if most > least:
+        count = 0
+        for i in range(row - low):
+            links[count] = low + i
+            count += (squares[i] <= limit) & (earlier[i] >= 0) & (earlier[i] != least)
+        own = root(parent, least)
+        for i in range(count):
+            other = root(parent, links[i])
+            parent[max(own, other)] = parent[links[i]] = own = min(own, other)
+        parent[row] = parent[least] = own
+
+
+@kernel
+def with_borders(
+    values: Array,
+    windows: Array,
+    columns: Array,
+    rows: Array,
+    labels: Array,
+    limit: float,
+    given: Array,
+) -> None:
+    """Give every row within reach of the labelled `rows` the label of the nearest."""
+    squares, nearest = np.empty(len(given)), np.full(len(given), np.inf)
+    for at in range(len(rows)):
+        low, width = windows[0, rows[at]], windows[1, rows[at]] - windows[0, rows[at]]
+        _squares(values, columns, rows[at], low, width, squares)
+        best, theirs = nearest[low:], given[low:]
+        for i in range(uintp(width)):
+            nearer = (squares[i] <= limit) & (squares[i] < best[i])
+            best[i], theirs[i] = (squares[i], labels[at]) if nearer else (best[i], theirs[i])

@@ -1,0 +1,123 @@
+"""Plots as plain data, for figures in files and notebooks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from subtui.geometry.prepare import Prepared
+from subtui.geometry.projection import Projection
+from subtui.model.arrays import Array
+from subtui.model.text import digits_for, number
+from subtui.views.cluster_maps import Maps
+from subtui.views.ink import FIRST_CLASS, SELECTED, Ink
+from subtui.views.palette import ON_LIGHT, plane_colours
+from subtui.views.parallel import lines_to_draw
+
+_PLAIN, _FAINT, _SELECTED, _SEVERAL = 0x2F3945, 0xB5BBC3, 0xE0008A, 0x111111
+Legend = Sequence[tuple[str, int]]
+Ticks = Sequence[tuple[float, str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Points in the unit square. Colours are 0xRRGGBB, and sizes are areas."""
+
+    title: str
+    points: Array
+    colours: Array
+    legend: Legend = ()
+    sizes: Array | None = None
+    axes: Sequence[tuple[str, Ticks]] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Parallels:
+    """`values` has a line from 0 to 1 for each axis, and `ends` each one's lowest and highest."""
+
+    title: str
+    names: Sequence[str]
+    ends: Sequence[Sequence[str]]
+    values: Array
+    colours: Array
+    legend: Legend = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    title: str
+    labels: Sequence[str]
+    values: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    title: str
+    across: str
+    xs: Array
+    ys: Array
+
+
+Plot = Scatter | Parallels | Bars | Curve
+
+
+def _inked(ink: Ink, rows: Array) -> tuple[Array, Legend]:
+    classes = [ON_LIGHT[i % len(ON_LIGHT)] for i in ink.colouring.colours[: ink.size - FIRST_CLASS]]
+    recedes = classes or ink.selected is not None
+    palette, codes = (
+        np.array([_FAINT if recedes else _PLAIN, _SELECTED, _SEVERAL, *classes]),
+        ink.codes(rows),
+    )
+    names = ["", "selected", "in several", *ink.colouring.names]
+    return palette[codes], [(names[i], int(palette[i])) for i in np.unique(codes) if i >= SELECTED]
+
+
+def _spelled(values: Array) -> list[str]:
+    return [number(value, digits_for(values.min(), values.max())) for value in values]
+
+
+def rows_plot(projection: Projection, ink: Ink, title: str = "") -> Scatter:
+    names, places = projection.prepared.table.names(projection.subspace), np.linspace(0, 1, 5)
+    plain = names if len(names) <= 2 and len(projection.rows) else []
+    axes = [
+        (name, list(zip(places, _spelled(projection.values_at(axis, places)), strict=True)))
+        for axis, name in enumerate(plain)
+    ]
+    note = projection.caption + (
+        "" if plain else f"; {projection.method.name.upper()}, stress {projection.stress[0]:.2f}"
+    )
+    title = title or " · ".join(names[:5]) + f" +{len(names) - 5}" * (len(names) > 5)
+    return Scatter(title, projection.points, *_inked(ink, projection.rows), axes=axes, note=note)
+
+
+def parallel_plot(
+    prepared: Prepared, leading: Sequence[int], ink: Ink, title: str = ""
+) -> Parallels:
+    table, rows = prepared.table, lines_to_draw(prepared.shown, ink, 300)
+    columns = list(dict.fromkeys([*leading, *table.features]))[: min(24, max(12, len(leading)))]
+    names = [table.columns[j].name + "*" * (j in leading) for j in columns]
+    ends = [_spelled(prepared.transform(j).invert(np.array([0.0, 1.0]))) for j in columns]
+    return Parallels(
+        title or "* in the subspace",
+        names,
+        ends,
+        prepared.matrix(columns, rows),
+        *_inked(ink, rows),
+    )
+
+
+def map_plots(maps: Maps, sizes: Array) -> list[Plot]:
+    """Each map in the colours of the places in the other."""
+    pair, shown = (maps.members, maps.dimensions), slice(len(maps.shown))
+    areas = 15 + 300 * sizes[maps.shown] / sizes.max()
+    return [
+        Scatter(
+            f"clusters {own.title}",
+            own.layout.points[:, shown],
+            plane_colours(other.layout.points[:, shown], True),
+            sizes=areas,
+            note=f"coloured {other.title}; stress {own.layout.stress:.2f}",
+        )
+        for own, other in (pair, pair[::-1])
+    ]
