@@ -16,8 +16,7 @@ lint: .venv/.test
 	$(BIN)/lint-imports
 
 bench: .venv/.bench
-	$(BIN)/python -m benchmarks.search
-	$(BIN)/python -m benchmarks.keys
+	$(BIN)/python -m benchmarks $(PARTS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -132,3 +132,9 @@ def _estimator(name: str) -> Any:
 
 Clique, Subclu, Inscy, Proclus = map(_estimator, ("Clique", "Subclu", "Inscy", "Proclus"))
 Doc, MineClus, P3C = map(_estimator, ("Doc", "MineClus", "P3C"))
+
+
+def expected_failures(estimator: Any) -> dict[str, str]:
+    """The checks of scikit-learn that an estimator does not pass, and why."""
+    too_few = "its tests of significance find no interval in the 50 rows of this check"
+    return {"check_clustering": too_few} if isinstance(estimator, P3C) else {}

@@ -24,7 +24,7 @@ from subtui.cli.running import Termination
 from subtui.cli.search import search
 from subtui.model.errors import InputError
 
-USAGE, INTERRUPTED, PIPE_CLOSED, TERMINATED = 2, 130, 141, 143
+USAGE, INTERRUPTED, TERMINATED = 2, 130, 143
 
 
 class _Commands(click.Group):
@@ -79,7 +79,6 @@ def commands(context: click.Context) -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status = commands.main(arguments, "subtui", standalone_mode=False)
-        sys.stdout.flush()
         return status or 0
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message(), err=True)
@@ -91,8 +90,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         output.note("subtui: out of memory")
     except (click.Abort, KeyboardInterrupt):
         return TERMINATED if Termination.received else INTERRUPTED
-    except BrokenPipeError:
-        return PIPE_CLOSED
     except OSError as error:
         output.note(f"subtui: {error}")
     return USAGE
@@ -107,4 +104,5 @@ def run() -> NoReturn:
     status = main()
     with suppress(OSError):
         sys.stderr.flush()
+        sys.stdout.flush()
     os._exit(status)  # does not wait for a cancelled job to finish its batch

@@ -6,17 +6,37 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+import click
+
 from subtui.model.progress import Progress
 from subtui.model.text import printable
 
 if TYPE_CHECKING:
     from subtui.model.table import Table
 
+_PIPE_CLOSED = 141
 _LOG_INTERVAL, _BAR_INTERVAL = 10.0, 0.1
 
 
+def _write(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise click.exceptions.Exit(_PIPE_CLOSED) from None
+
+
+def _render(thing: Any) -> None:
+    from rich.console import Console
+
+    console = Console(width=None if sys.stdout.isatty() else 160)
+    with console.capture() as captured:
+        console.print(thing)
+    _write("".join(line.rstrip() + "\n" for line in captured.get().splitlines()))
+
+
 def print_json(document: Any) -> None:
-    sys.stdout.write(json.dumps(document, allow_nan=False) + "\n")
+    _write(json.dumps(document, allow_nan=False) + "\n")
 
 
 def note(text: str) -> None:
@@ -36,16 +56,14 @@ def note_reading(table: "Table") -> None:
 
 
 def say(text: str = "", style: str = "") -> None:
-    from rich.console import Console
     from rich.text import Text
 
-    Console(soft_wrap=True).print(Text(printable(text), style))
+    _render(Text(printable(text), style))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """A heading that starts with > is of a column of numbers."""
     from rich import box
-    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
@@ -58,7 +76,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         )
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    _render(table)
 
 
 class Meter:

@@ -206,7 +206,7 @@ def _is_shadow(vague: Partition, clear: Partition) -> bool:
 
 def _repeats(a: Partition, b: Partition) -> bool:
     shares = explained(a.labels, b.labels), explained(b.labels, a.labels)
-    return max(shares) > 0.7 or nmi(a.labels, b.labels) > 0.5
+    return max(shares) > 0.7 or nmi(a.labels, b.labels) > 0.42
 
 
 def _is_telling(frame: Frame, found: Partition) -> bool:

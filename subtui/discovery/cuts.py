@@ -11,6 +11,7 @@ from subtui.geometry.valleys import Valleys, find_valleys
 from subtui.model.arrays import Array
 
 MIN_DEPTH = 0.4
+CHANCE = 21.0  # the deviance that one direction's valley reaches by chance, at most
 _MAX_AXES = 10
 _STARTS = 12
 _ROUNDS = 6
@@ -76,7 +77,8 @@ class Doubt:
                 parted > 3.3 + 16 * tuned * self.repeats / rows
                 and deviance > self.deviance * self.repeats**0.5
             )
-        return parted > 3.75 + 16 * (1 + tuned) / rows and depth > 0.65 and not self.first
+        bar = 4.6 + 0.15 * (self.deviance - CHANCE) if self.first else 3.75
+        return parted > bar + 16 * (1 + tuned) / rows and depth > 0.65 + 0.25 * self.first
 
 
 def straight_cuts(values: Array, hints: Array, doubt: Doubt) -> Iterator[Cut]:

@@ -7,7 +7,7 @@ from itertools import chain, combinations
 import numpy as np
 
 from subtui.discovery.bridges import is_bridged
-from subtui.discovery.cuts import Cut, Doubt, curved_cut, dip_between, straight_cuts
+from subtui.discovery.cuts import CHANCE, Cut, Doubt, curved_cut, dip_between, straight_cuts
 from subtui.discovery.frame import Frame
 from subtui.discovery.labels import donors, entropy_of, renumbered
 from subtui.discovery.mixture import Mixture, fit_mixture
@@ -15,7 +15,6 @@ from subtui.model.agreement import entropy
 from subtui.model.arrays import Array
 
 MAX_CLUSTERS = 40
-_DOUBT = 21.0  # the deviance that one direction's valley reaches by chance, at most
 _DETAIL = 0.4  # a cut on a smaller scale than this, of overlapping parts, is a detail
 _STRAIGHT, _CURVED, FIXED = 0.85, 0.96, 1.0  # how loosely a model may fit the cuts
 _LEAST_SHARE, _MINOR_SHARE = 0.005, 0.06
@@ -110,7 +109,7 @@ def partition(
         cut = None
         if len(part) >= 2 * least and len(parts) + len(waiting) < MAX_CLUSTERS - 1:
             doubt = Doubt(
-                _DOUBT + (0 if cuts else 2 * np.log(tries)),
+                CHANCE + (0 if cuts else 2 * np.log(tries)),
                 least,
                 int(_MINOR_SHARE * len(rows)),
                 frame.repeats,

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -85,11 +84,11 @@ def _moments(table: Table, cells: Cells, held: Array) -> tuple[Array, Array]:
     return np.ascontiguousarray(means.T), np.ascontiguousarray(deviations.T)
 
 
-def _extremes(shared: tuple[Cells, Any], first: int) -> tuple[Array, Array]:
+def _extremes(shared: tuple[Cells, tuple[Array, ...]], first: int) -> tuple[Array, Array]:
     (cells, arrays), block = shared, slice(first, first + _BLOCK)
     extremes, partners = np.full((len(cells.rows), 5), -1.0), np.full((len(cells.rows), 5), -1)
     rows, columns = (each.common(each, block) for each in (cells.rows, cells.columns))
-    kernels.pairs.keep_extremes(first, rows, columns, *arrays, extremes, partners)
+    kernels.pairs.keep_extremes(first, rows, columns, arrays, extremes, partners)
     return extremes, partners
 
 

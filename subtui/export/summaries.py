@@ -57,20 +57,11 @@ def clusters_grid(prepared: Prepared, alternative: Alternative) -> Grid:
         rich = (
             f"{table.columns[e.column].name} = {e.value} ({e.inside:.0%})" for e in each.rich_in[:2]
         )
-        typical = [table.row_name(each.typical[0])] if table.having(Role.ID) else []
         figures = f"{each.rule.precision:.2f}", f"{each.rule.recall:.2f}"
-        rows.append(
-            [
-                str(each.label),
-                f"{each.size:,}",
-                each.rule.spelled(table),
-                *figures,
-                "; ".join([*rich, *(f"e.g. {name}" for name in typical)]),
-            ]
-        )
-    header = [">cluster", ">rows", "rule", ">precision", ">recall", "what they are"]
-    width = len(header) - (not any(row[-1] for row in rows))
-    return Grid(header[:width], [row[:width] for row in rows])
+        rows.append([str(each.label), f"{each.size:,}", each.rule.spelled(table), *figures])
+        typical = f"e.g. {table.row_name(each.typical[0])}" if table.having(Role.ID) else ""
+        rows += [["", "", f"  {text}", "", ""] for text in ("; ".join(rich), typical) if text]
+    return Grid([">", ">rows", "rule", ">precision", ">recall"], rows)
 
 
 def agreement(prepared: Prepared, alternatives: Sequence[Alternative]) -> list[list[float]]:

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from tokenize import TokenError
 from typing import IO, Any
 
 import numpy as np
@@ -62,7 +63,7 @@ def _read_npy(source: Source, options: ReadOptions) -> Cells:
                 raise ValueError(f"it has {len(shape)} dimensions")
             stream.seek(0)
             values = np.load(stream, allow_pickle=False)
-    except ValueError as error:
+    except (ValueError, SyntaxError, TokenError) as error:
         raise InputError(f"it is not a plain 2-D array: {error}") from None
     return _of_array(values)
 
@@ -78,7 +79,7 @@ def _read_xlsx(source: Source, options: ReadOptions) -> Cells:
             )
         stream.seek(0)
         try:
-            book = CalamineWorkbook.from_filelike(stream)
+            book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
             name = _sheet(book, options.sheet)
             sheet = book.get_sheet_by_name(name)
             check_size(sheet.height, sheet.width)

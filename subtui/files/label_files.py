@@ -74,11 +74,15 @@ def _rows_of(columns: list[Column], table: Table) -> Array | None:
 
 def read_labels(source: Source, table: Table, options: ReadOptions) -> list[Clustering]:
     """A clustering for each column of labels that the table does not have itself."""
-    columns = list(read_columns(source, options)[0])
-    if len(columns) == 1 and len(columns[0].values) == table.size - 1:
+    columns = read_columns(source, options)[0]
+    if len(columns) == 1 and len(columns[0].values) != table.size:
+        # In one column, only the count and a repeat can tell a header from a label.
         headless = read_columns(source, replace(options, header=0))[0]
-        if columns[0].name in columns[0].categories[1]:
-            columns = list(headless)
+        codes = headless[0].categories[0]
+        if len(codes) == table.size and (headless[0].numeric or np.sum(codes == codes[0]) > 1):
+            columns = headless
+        elif len(codes) == table.size + 1:
+            columns = read_columns(source, replace(options, header=1))[0]
     rows, own = (
         _rows_of(columns, table),
         {"row", "index", *(column.name for column in table.columns)},

@@ -17,7 +17,9 @@ _NUMBERS = re.compile(r"[01](\s+\d+)+")
 
 def _dimensions(table: Table, count: int) -> Subspace:
     """The columns that so many flags stand for."""
-    numeric = [j for j, column in enumerate(table.columns) if column.numeric]
+    numeric = [
+        j for j, column in enumerate(table.columns) if column.numeric and not column.declared
+    ]
     measured = [j for j in numeric if table.columns[j].role in (Role.FEATURE, Role.IGNORED)]
     for columns in table.features, measured, numeric:
         if len(columns) == count:

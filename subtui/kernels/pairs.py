@@ -35,12 +35,7 @@ def keep_extremes(
     first: int,
     rows: Array,
     columns: Array,
-    sizes: Array,
-    spaces: Array,
-    space_starts: Array,
-    held: Array,
-    means: Array,
-    deviations: Array,
+    about: tuple[Array, ...],
     extremes: Array,
     partners: Array,
 ) -> None:
@@ -48,6 +43,7 @@ def keep_extremes(
 
     `rows` and `columns` count what each cluster shares with each of those.
     """
+    sizes, spaces, space_starts, held, means, deviations = about
     values = np.empty(5)
     for a in range(len(rows)):
         own = spaces[space_starts[a] : space_starts[a + 1]]

@@ -23,7 +23,14 @@ def draw_tabs(canvas: Canvas, current: str, open_tab: Callable[[str], object]) -
     full = {name: name.upper() if name == "dna" else name.capitalize() for name in TABS}
     short = full | _SHORT | {current: full[current]}
     bare = {name: full[name] * (name == current) for name in TABS}
-    for titles, gap in (full, " "), (short, " "), (short, ""), (bare, " "), (bare, ""):
+    for titles, gap in (
+        (full, " "),
+        (short, " "),
+        (short, ""),
+        (full | _SHORT, ""),
+        (bare, " "),
+        (bare, ""),
+    ):
         labels = {
             name: f" {key} {titles[name]}".rstrip() + (gap or " " * (name == current))
             for name, key in TABS.items()

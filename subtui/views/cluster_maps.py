@@ -24,7 +24,7 @@ DISTANCES = {
     "topology": "subspaces by their rows' neighbours; members by Jaccard",
 }
 MAX_TOPOLOGIES = 3000
-_LANDMARKS = 500
+LANDMARKS = 500
 Between = Callable[[Array, Array], Array]
 
 
@@ -94,7 +94,7 @@ def cluster_maps(
 
     def mapped(title: str, between: Between) -> ClusterMap:
         return ClusterMap(
-            title, Layout.framed(*lay_out(len(clusters), between, _LANDMARKS)), between
+            title, Layout.framed(*lay_out(len(clusters), between, LANDMARKS)), between
         )
 
     if len(set(subspaces)) == 1:

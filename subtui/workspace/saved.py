@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,8 @@ _DAMAGE = (
     AttributeError,
     RuntimeError,
     EOFError,
+    SyntaxError,
+    TokenError,
     zipfile.BadZipFile,
 )
 

@@ -50,6 +50,13 @@ class Study:
     def clusters(self) -> tuple[Cluster, ...]:
         return self.quality.clustering.clusters
 
+    @property
+    def by_size(self) -> Array:
+        """The visible clusters, the largest first."""
+        return self.visible[
+            np.argsort(-self.quality.by_cluster["size"][self.visible], kind="stable")
+        ]
+
     def toggle_filter(self, bar: Bar) -> None:
         kept = tuple(each for each in self.filters if each != bar)
         self.filters = kept if bar in self.filters else (*kept, bar)

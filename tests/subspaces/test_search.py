@@ -110,7 +110,7 @@ def test_ward_on_agreement_is_ward_on_neighbour_vectors():
     result = search(
         sample("synthetic"), similarity="topology:share=0.1", groups=6, prepare="minmax"
     )
-    prepared, found = result.prepared, result.hierarchy.found
+    prepared, found = result.snapshot.stage.prepared, result.hierarchy.found
     vectors = np.zeros((len(found), 75, 750))
     for vector, subspace in zip(vectors, found.subspaces, strict=True):
         points = prepared.matrix(subspace).T

@@ -25,7 +25,7 @@ def awkward():
 )
 def test_nothing_raises(seed, data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    rng, driver = random.Random(seed), Driver(data, budget=300)
+    rng, driver = random.Random(seed), Driver(data, budget=300, cluster=["clique", "proclus"])
     for step in range(1500):
         if rng.random() < 0.03:
             driver.size = rng.choice(SIZES)

@@ -15,7 +15,9 @@ ROUNDING = 0.02  # the share of cells that another CPU's arithmetic may change
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48)])
 async def test_every_tab(size):
-    async with opened("synthetic", size, score="surfing", groups=6) as user:
+    async with opened(
+        "synthetic", size, score="surfing", groups=6, cluster=["clique:tau=0.15"], tab="groups"
+    ) as user:
         await user.press("v 'a enter")
         for name, key in TABS.items():
             await user.press(key)

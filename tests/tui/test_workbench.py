@@ -71,7 +71,12 @@ def test_one_found_row_shows_in_every_thumbnail():
     driver = Driver("foods", (160, 48), budget=300).press("f 'butter,␣salted enter enter")
     assert np.flatnonzero(driver.workspace.selection.mask).tolist() == [0]
     canvas = driver.paint()
-    bright = (canvas.pens >> 16 & 255 > 150) & (canvas.pens & 255 < 100) & (canvas.chars > 0x2800)
+    bright = (
+        (canvas.pens >> 8 & 255 > 150)
+        & (canvas.pens >> 16 & 255 > 150)
+        & (canvas.pens & 255 < 100)
+        & (canvas.chars > 0x2800)
+    )
     assert bright.sum() == len(driver.workspace.exploration.groups)
 
 

@@ -104,7 +104,7 @@ class AlternativesTab(Tab):
             return
         large = canvas.height >= 36
         cards, below = canvas.above(
-            canvas.height // 2 - 3 if large else 9 if canvas.height >= 18 else canvas.height
+            canvas.height - 18 if large else 9 if canvas.height >= 18 else canvas.height
         )
         clusters, cross = below.beside(-below.width * 2 // 5 if below.width >= 130 else below.width)
         if self.pane == "cross" and not cross:

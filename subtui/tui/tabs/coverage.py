@@ -6,9 +6,10 @@ import numpy as np
 
 from subtui.model.clustering import Cluster
 from subtui.model.errors import InputError
-from subtui.tui.canvas import Canvas, Line, bar, fit, width_of
+from subtui.tui.canvas import Canvas, Line, fit, width_of
 from subtui.tui.studying import StudyTab
 from subtui.tui.tab import Host
+from subtui.tui.widgets.cluster_facts import HEADER, list_line
 from subtui.tui.widgets.lister import Lister
 from subtui.views.coverage import (
     CHARTS,
@@ -29,7 +30,7 @@ from subtui.workspace.workspace import Workspace
 _TITLES = {
     SIZES: "clusters by their rows",
     WIDTHS: "clusters by their columns",
-    OBJECTS: "rows by the share of clusters they are in",
+    OBJECTS: "rows, in what share of the clusters",
     COLUMNS: "clusters that have each column",
 }
 
@@ -39,7 +40,7 @@ class CoverageTab(StudyTab):
     rows in a large share of the clusters means heavy overlap. A column that no cluster has may hold
     structure that the algorithm missed.
 
-    Space makes a bar a filter for the other charts and tabs: the bright part of each bar is what
+    Space makes a bar a filter for the other charts and tabs: the tall part of each bar is what
     passes, and the rest is the whole result. Filtering by a column turns that chart into the
     columns that occur with it. A bar of rows keeps the clusters that hold any of them."""
 
@@ -57,9 +58,23 @@ class CoverageTab(StudyTab):
         places = canvas.tiles(2, 2) if canvas.width >= 56 and canvas.height >= 12 else []
         if places and canvas.height >= 36:
             left, right = canvas.tiles(2, 1)
+            right, listed = right.above(
+                min(len(study.quality.table.features) + 2, right.height * 2 // 3)
+            )
             places = [*left.tiles(1, 3), right]
+            if not self.maximised:
+                self._paint_passing(listed, study)
         for name, place in self.arrange(canvas, **dict(zip(CHARTS, places, strict=False))).items():
             self._paint_chart(place, study, name)
+
+    @staticmethod
+    def _paint_passing(canvas: Canvas, study: Study) -> None:
+        inner = canvas.frame(
+            "the largest clusters that pass" if study.filters else "the largest clusters"
+        )
+        inner.text(0, 0, HEADER, canvas.theme.dim)
+        for y, cluster in enumerate(study.by_size[: inner.height], 1):
+            inner.line(0, y, list_line(study, cluster, canvas))
 
     def _paint_chart(self, canvas: Canvas, study: Study, name: str) -> None:
         chart, theme, lister = (
@@ -81,14 +96,16 @@ class CoverageTab(StudyTab):
             corner=lister.place * (len(chart.bars) > canvas.height - 2),
         )
         lead = min(inner.width // 3, max(width_of(each.label) for each in chart.bars[:200]))
-        most = max(chart.totals.max(), chart.counts.max(), 1)
+        most = int(max(chart.totals.max(), chart.counts.max(), 1))
         digits = len(f"{most:,}")
         room = max(1, inner.width - lead - digits - 5)
 
         def line(at: int) -> Line:
             own, unused = chart.bars[at], name == OBJECTS and at == 0
-            bright = bar(chart.counts[at] / most, room).rstrip()
-            rest = "░" * (len(bar(chart.totals[at] / most, room).rstrip()) - len(bright))
+            passed, whole = (
+                -(-room * int(each[at]) // most) for each in (chart.counts, chart.totals)
+            )
+            bright, rest = "▆" * passed, "▂" * (whole - passed)
             pen = (
                 theme.selected if own in study.filters else theme.share if unused else theme.accent
             )

@@ -263,10 +263,7 @@ class DnaTab(StudyTab):
     def do_next_here(self, step: int = 1) -> None:
         """Among the chosen if there are several, and else among all, from the largest."""
         study = self.study
-        by_size = study.visible[
-            np.argsort(-study.quality.by_cluster["size"][study.visible], kind="stable")
-        ]
-        if order := (study.examined if study.chosen.sum() > 1 else by_size).tolist():
+        if order := (study.examined if study.chosen.sum() > 1 else study.by_size).tolist():
             at = order.index(study.focus) + step if study.focus in order else 0
             study.focus, study.probe = order[at % len(order)], None
 

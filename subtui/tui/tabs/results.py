@@ -170,21 +170,26 @@ class ResultsTab(Tab):
             0,
         )
 
-    def _curve(self) -> tuple[Curve, int] | None:
-        """Coverage against clusters while pruning, or a sweep; and the point in focus."""
-        if self.pruning:
-            cover, kept = self.pruning
-            covered = cover.covered * (cover.quality.overall["object_coverage"] or 0)
-            title = (
-                f"keep {kept:,} of {len(cover.quality.clustering):,}: {covered[kept - 1]:.1%} of "
-                "the rows covered"
-            )
-            return Curve(title, "clusters kept", np.arange(1, len(covered) + 1), covered), kept - 1
-        key, (parameter, runs) = (
-            self.order or "clusters",
-            sweep_through(self._result, self.workspace.results.made),
+    @staticmethod
+    def _coverage(cover: Cover, kept: int) -> tuple[Curve, int]:
+        covered = cover.covered * (cover.quality.overall["object_coverage"] or 0)
+        title = (
+            f"{kept:,} of {len(cover.quality.clustering):,} clusters cover "
+            f"{covered[kept - 1]:.1%} of the rows"
         )
+        return Curve(title, "clusters kept", np.arange(1, len(covered) + 1), covered), kept - 1
+
+    def _curve(self, roomy: bool = True) -> tuple[Curve, int] | None:
+        """Coverage against clusters, or a sweep; and the point in focus."""
+        if self.pruning:
+            return self._coverage(*self.pruning)
+        key = self.order or "clusters"
+        parameter, runs = sweep_through(self._result, self.workspace.results.made)
         if not runs:
+            study = self.workspace.study(self._result)
+            if roomy and isinstance(study, Study) and study.clusters:
+                cover = self.workspace.memo.get(Cover.of, study.quality)
+                return self._coverage(cover, len(cover.order)) if cover else None
             return None
         xs, ys = np.array([(value, self._figures(each).get(key) or 0) for value, each in runs]).T
         at = next((i for i, (_, each) in enumerate(runs) if each is self._result), 0)
@@ -197,11 +202,22 @@ class ResultsTab(Tab):
             if self.compared is not result and self.compared in self.workspace.candidates()
             else None
         )
-        if (curve := self._curve()) and (self.pruning or other is None) and canvas.width >= 50:
+        if (
+            (curve := self._curve(canvas.width >= 130))
+            and (self.pruning or other is None)
+            and canvas.width >= 50
+        ):
             canvas, side = canvas.beside(
                 0 if self.pruning and canvas.width < 130 else canvas.width * 11 // 20
             )
-            draw_curve(side.frame(curve[0].title, bool(self.pruning)), *curve)
+            draw_curve(
+                side.frame(
+                    curve[0].title,
+                    bool(self.pruning),
+                    note="enter adds this as a result" * bool(self.pruning),
+                ),
+                *curve,
+            )
         inner = canvas.frame(
             result.name if other is None else f"{other.name} → {result.name}", active
         ).part(1, 0)
@@ -230,7 +246,7 @@ class ResultsTab(Tab):
             lines.append(
                 [
                     (lead, theme.text),
-                    (about if canvas.width > 70 else about.split(":")[0], theme.dim),
+                    (about if canvas.width > 110 else about.split(":")[0], theme.dim),
                 ]
             )
         return lines
@@ -249,12 +265,15 @@ class ResultsTab(Tab):
             canvas.width,
             theme.text | BOLD,
         )
-        for link in sorted(links, key=lambda link: (KINDS.index(link.kind), -link.likeness))[:1000]:
+        paired = (link for link in links if link.first and link.second)
+        for link in sorted(paired, key=lambda link: (KINDS.index(link.kind), -link.likeness))[
+            :1000
+        ]:
             sides = (
-                listed([study.names[i] for i in own], 6) or "–"
+                listed([study.names[i] for i in own], 6)
                 for study, own in ((first, link.first), (second, link.second))
             )
-            likeness = f"  {link.likeness:.0%} of the rows" * bool(link.likeness)
+            likeness = f"  {link.likeness:.0%} of the rows"
             lines.append(
                 [
                     (f"{link.kind:<12}", theme.accent),
@@ -262,6 +281,13 @@ class ResultsTab(Tab):
                     (likeness, theme.dim),
                 ]
             )
+        for kind, study in zip(KINDS[-2:], (first, second), strict=True):
+            if alone := [
+                study.names[(*link.first, *link.second)[0]] for link in links if link.kind == kind
+            ]:
+                lines += hanging(
+                    (f"{kind:<12}", theme.accent), listed(alone, 60), canvas.width, theme.text
+                )
         return lines
 
     def plots(self) -> Sequence[Plot]:

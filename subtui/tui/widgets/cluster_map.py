@@ -41,7 +41,7 @@ class Glyphs:
         top[spots[order]] = order  # the largest on each spot
         crowd, cells = np.bincount(spots[order], minlength=len(top)), np.flatnonzero(top >= 0)
         places, (y, x) = top[cells], np.divmod(cells, canvas.width)
-        grade = np.searchsorted([0.25, 0.65], self.sizes[places])
+        grade = np.searchsorted([0.15, 0.55], self.sizes[places])
         pens = self.pens[places] | np.where(self.chosen[places], REVERSE, 0)
         for step, bracket in (-1, "("), (1, ")"):
             beside = y[grade == 2], x[grade == 2] + step

@@ -1,0 +1,12 @@
+"""python -m benchmarks [PART...] prints the tables of docs/performance.md."""
+
+import sys
+from importlib import import_module
+
+import benchmarks.measuring  # noqa: F401  (it limits the libraries' threads before they load)
+
+PARTS = "search", "discovery", "algorithms", "scale", "features", "screens"
+
+for part in sys.argv[1:] or PARTS:
+    module, _, function = part.partition(".")
+    getattr(import_module(f"benchmarks.{module}"), function or "main")()

@@ -1,0 +1,99 @@
+"""Large tables through the command line, beside pandas reading the same file."""
+
+import json
+import subprocess
+import sys
+
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.measuring import SUBTUI, heading, process, python, row, spell, times
+from benchmarks.tables import FOLDER, path_of, planted
+
+_PANDAS = """import sys, time, pandas
+began = time.perf_counter()
+pandas.read_csv(sys.argv[1], engine=sys.argv[2])
+print(time.perf_counter() - began)"""
+_OWN = """import sys, time
+from subtui.api.request import Request
+import subtui.files.delimited
+began = time.perf_counter()
+Request.of({}).table(sys.argv[1])
+print(time.perf_counter() - began)"""
+WIDE = 3, 5, 7, 10
+
+
+def reading():
+    heading(
+        "Reading", "table", "subtui", "pandas with pyarrow", "time", "peak over the table's size"
+    )
+    for rows, columns in (1_000_000, 50), (5000, 1000):
+        path = path_of(rows, columns)
+        own, theirs = (
+            min(python(*call) for _ in range(3))
+            for call in ((_OWN, path), (_PANDAS, path, "pyarrow"))
+        )
+        peak, idle = (
+            process(sys.executable, "-c", _OWN, each)[1] for each in (path, path_of(100, 10))
+        )
+        row(
+            f"{rows:,} × {columns:,}",
+            spell(own),
+            spell(theirs),
+            times(own / theirs),
+            times((peak - idle) * 2**20 / (8 * rows * columns)),
+        )
+
+
+def discovering():
+    heading(
+        "discover, as a whole process",
+        "table",
+        "subtui",
+        "peak",
+        "pandas.read_csv",
+        "time",
+        "found",
+    )
+    process(SUBTUI, "discover", path_of(1000, 20))
+    for rows, columns, widths in (
+        (1_000_000, 50, (3, 5)),
+        (5000, 1000, WIDE),
+        (200, 20_000, (3, 10)),
+    ):
+        path = path_of(rows, columns, widths=widths)
+        theirs = min(python(_PANDAS, path, "c") for _ in range(2))
+        own, peak = min(
+            process(SUBTUI, "discover", path, "-o", FOLDER / "labels.csv", "--force")
+            for _ in range(2)
+        )
+        found = json.loads(
+            subprocess.run(
+                [SUBTUI, "discover", path, "--json"], capture_output=True, check=True
+            ).stdout
+        )["alternatives"]
+        truths = planted(rows, columns, widths=widths)[1]
+        hits = sum(any(adjusted_rand_score(t, a["labels"]) > 0.8 for a in found) for t in truths)
+        row(
+            f"{rows:,} × {columns:,}",
+            spell(own),
+            f"{peak:,.0f} MB",
+            spell(theirs),
+            times(own / theirs),
+            f"{hits} of {len(truths)}, {len(found) - hits} spurious",
+        )
+
+
+def growth():
+    heading("Ten times the rows: 100,000 to 1,000,000 × 50", "command", "time", "memory")
+    for command in "describe", "search", "discover":
+        small, large = (
+            min(process(SUBTUI, command, path_of(rows, 50)) for _ in range(2))
+            for rows in (100_000, 1_000_000)
+        )
+        row(command, *(times(b / a) for a, b in zip(small, large, strict=True)))
+
+
+def main():
+    reading()
+    discovering()
+    growth()

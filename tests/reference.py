@@ -1,0 +1,33 @@
+"""The peers' cases in the shared folder."""
+
+import gzip
+import json
+from functools import cache
+from pathlib import Path
+
+from subtui.api.request import Request
+
+FOLDER = Path(__file__).parents[2] / "shared" / "reference"
+
+
+def cases(wanted=lambda case: True):
+    listed = json.loads((FOLDER / "cases.json").read_text()) if FOLDER.is_dir() else []
+    return list(filter(wanted, listed["cases"] if isinstance(listed, dict) else listed))
+
+
+def name_of(case):
+    return f"{Path(case['data']).stem}-{case['spec']}-{case['peer']}"
+
+
+@cache
+def table_for(data):
+    return Request.of({"label": "class"}).table(FOLDER / data)
+
+
+def as_set(document):
+    return {(tuple(c["columns"]), tuple(sorted(c["rows"]))) for c in document["clusters"]}
+
+
+def stored(path):
+    data = (FOLDER / path).read_bytes()
+    return as_set(json.loads(gzip.decompress(data) if path.endswith(".gz") else data))

@@ -1,0 +1,150 @@
+import shlex
+import shutil
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import subtui
+from subtui.files.samples import SAMPLES
+from subtui.workspace import autosave, saved
+from subtui.workspace.autosave import state_folder
+from tests.driver import Driver
+
+reused = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+WORK = "4 n space m enter w ctrl+x 'd1 space 'd12 enter * 5 6 r 'clique enter enter v 'y enter"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    (tmp_path / "a").mkdir()
+    shutil.copy(SAMPLES["synthetic"], tmp_path / "a" / "t.csv")
+    monkeypatch.chdir(tmp_path / "a")
+    return tmp_path / "a"
+
+
+def screens(driver):
+    return [driver.press(key).text.splitlines()[:-2] for key in "1256780"]
+
+
+def test_a_workspace_reopens_whole_with_nothing_recomputed_after_a_move(folder, monkeypatch):
+    first = Driver(Path("t.csv")).press(f"{WORK} 0 r 'ignored enter 1 {WORK} d 5 W enter")
+    monkeypatch.chdir(folder.parent)
+    moved = folder.rename(folder.with_name("b"))
+    for name in "exploration.discover", "settings.Search", "results.run_all":
+        monkeypatch.setattr(f"subtui.workspace.{name}", None)
+    again = Driver(moved / "t.subtui")
+    assert again.shell.current == "alternatives" and len(again.workspace.drills) == 1
+    assert again.workspace.exploration.pinned == first.workspace.exploration.pinned
+    for now, before in zip(screens(again), screens(first), strict=True):
+        assert "\n".join(now) == "\n".join(before)
+
+
+def test_a_changed_or_missing_table_is_noticed(folder):
+    subtui.discover("t.csv").save("t.subtui")
+    text = (folder / "t.csv").read_text()
+    (folder / "t.csv").write_text(text.replace("59.42", "59.43"))
+    with pytest.raises(subtui.InputError, match="has changed"):
+        saved.load(folder / "t.subtui")
+    assert len(subtui.apply("t.subtui", "t.csv").labels) == 2
+    (folder / "t.csv").unlink()
+    with pytest.raises(subtui.InputError, match="put it beside"):
+        saved.load(folder / "t.subtui")
+
+
+@reused
+@given(st.integers(0, 999), st.text(min_size=1, max_size=8))
+def test_round_trip_of_a_table_that_has_no_file(tmp_path, seed, name):
+    rng = np.random.default_rng(seed)
+    values = np.where(rng.random((30, 3)) < 0.1, np.nan, rng.normal(size=(30, 3)))
+    rows = np.flatnonzero(rng.random(30) < 0.5)
+    subtui.evaluate(values, {name: [(rows, [0, 2])]}, seed=seed).save(tmp_path / "w.subtui", True)
+    again = saved.load(tmp_path / "w.subtui")
+    np.testing.assert_array_equal(np.transpose([c.values for c in again.table.columns]), values)
+    (cluster,) = again.results[0].clusters
+    assert (again.results[0].name, cluster.columns, again.stage.settings.seed) == (
+        name,
+        (0, 2),
+        seed,
+    )
+    assert cluster.rows.tolist() == rows.tolist()
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    path = tmp_path_factory.mktemp("saved") / "w.subtui"
+    saved.save(Driver().press(WORK).workspace.snapshot(), path)
+    return path
+
+
+@settings(reused, max_examples=150)
+@given(st.data())
+def test_damage_gives_a_clear_error(whole, tmp_path, data):
+    with zipfile.ZipFile(whole) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    name = data.draw(st.sampled_from([*parts, *["workspace.json"] * len(parts)]))
+    at, patch = (
+        data.draw(st.integers(0, len(parts[name]))),
+        data.draw(st.sampled_from([b"", b"9", b"x", b'"'])),
+    )
+    parts[name] = parts[name][:at] + patch + parts[name][at + 1 :]
+    with zipfile.ZipFile(path := tmp_path / "d.subtui", "w") as archive:
+        for each in parts.items():
+            archive.writestr(*each)
+    try:
+        assert saved.load(path).table.size == 750
+    except subtui.InputError as error:
+        assert "d.subtui" in str(error)
+
+
+def test_the_first_format_version_still_opens():
+    work = saved.load(Path(__file__).with_name("version1.subtui"))
+    assert work.contents == "1 mark, 1 result, 1 alternative, the search"
+    (found,) = work.stage.discovery.alternatives
+    assert (found.labeller.label(work.table, work.table.rows) == found.labels).all()
+
+
+def test_two_copies_keep_their_own_marks_and_both_are_offered_back(folder):
+    copies = [
+        Driver(Path("t.csv"), tab="data").press(f"v '{name} enter m '{name} enter") for name in "ab"
+    ]
+    for each in copies:
+        each.shell.keeper._autosave.flush()
+    assert not Driver(Path("t.csv"), tab="data").settle().shell.keeper.offers
+    for each in copies:
+        each.shell.close(on_purpose=True)
+    assert state_folder().stat().st_mode & 0o77 == 0
+    assert [path.stat().st_mode & 0o77 for path in state_folder().glob("*.subtui")] == [0, 0]
+    third = Driver(Path("t.csv"), tab="data")
+    assert "R restores" in third.text and len(third.shell.keeper.offers) == 2
+    assert third.press("R enter").workspace.selection.marks.names == ["b"]
+    third.press("W enter").shell.close(on_purpose=True)
+    assert len(list(state_folder().glob("*.subtui"))) == 1
+
+
+def test_the_oldest_autosaves_make_room(folder, monkeypatch):
+    monkeypatch.setattr(autosave, "ALLOWANCE", 20_000)
+    for _ in range(6):
+        Driver(Path("t.csv"), tab="data").press("v 'a enter m enter").shell.close(on_purpose=True)
+    assert 0 < sum(path.stat().st_size for path in state_folder().iterdir()) <= 20_000
+
+
+def test_the_shown_command_gives_the_same_results(folder):
+    driver = Driver(
+        Path("t.csv"), where="d1 > 5", seed=3, score="hics", cluster=["proclus"], truth="truth_3d"
+    )
+    words = shlex.split(driver.press("0 r 'ignored enter").workspace.snapshot().command())
+    given = {}
+    for name, value in (word[2:].split("=", 1) for word in words[2:]):
+        given[name] = (
+            [*given.get(name, []), value] if name in ("columns", "exclude", "cluster") else value
+        )
+    again = Driver(Path(words[1]), **given).press("1").workspace
+    assert again.settings == driver.workspace.settings and again.table.features == tuple(
+        range(1, 12)
+    )
+    assert again.exploration.found.subspaces == driver.workspace.exploration.found.subspaces
+    assert again.results.made[0].name == driver.workspace.results.made[0].name
