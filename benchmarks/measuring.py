@@ -57,6 +57,8 @@ def row(*cells):
 
 
 def spell(seconds):
+    if seconds < 0.001:
+        return f"{1e6 * seconds:.0f} µs"
     return (
         f"{seconds:.1f} s"
         if seconds >= 1

@@ -9,7 +9,9 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks.measuring import SUBTUI, heading, process, python, row, spell, times
 from benchmarks.tables import FOLDER, path_of, planted
 
-_PANDAS = """import sys, time, pandas
+_PANDAS = """import os, sys, time
+del os.environ["OMP_NUM_THREADS"]  # which would hold Arrow to one thread
+import pandas, pyarrow.csv
 began = time.perf_counter()
 pandas.read_csv(sys.argv[1], engine=sys.argv[2])
 print(time.perf_counter() - began)"""
@@ -28,10 +30,8 @@ def reading():
     )
     for rows, columns in (1_000_000, 50), (5000, 1000):
         path = path_of(rows, columns)
-        own, theirs = (
-            min(python(*call) for _ in range(3))
-            for call in ((_OWN, path), (_PANDAS, path, "pyarrow"))
-        )
+        turns = [(python(_OWN, path), python(_PANDAS, path, "pyarrow")) for _ in range(9)]
+        own, theirs = map(min, zip(*turns, strict=True))
         peak, idle = (
             process(sys.executable, "-c", _OWN, each)[1] for each in (path, path_of(100, 10))
         )
@@ -61,11 +61,9 @@ def discovering():
         (200, 20_000, (3, 10)),
     ):
         path = path_of(rows, columns, widths=widths)
-        theirs = min(python(_PANDAS, path, "c") for _ in range(2))
-        own, peak = min(
-            process(SUBTUI, "discover", path, "-o", FOLDER / "labels.csv", "--force")
-            for _ in range(2)
-        )
+        command = SUBTUI, "discover", path, "-o", FOLDER / "labels.csv", "--force"
+        turns = [(*process(*command), python(_PANDAS, path, "c")) for _ in range(5)]
+        own, peak, theirs = map(min, zip(*turns, strict=True))
         found = json.loads(
             subprocess.run(
                 [SUBTUI, "discover", path, "--json"], capture_output=True, check=True

@@ -1,8 +1,11 @@
 """The neighbour kernel, the SURFING search and the whole pipeline, beside their peers."""
 
 import json
+import os
 import subprocess
+import sys
 from functools import partial
+from unittest.mock import patch
 
 import faiss
 import numpy as np
@@ -15,6 +18,7 @@ from sklearn.neighbors import NearestNeighbors
 import subtui
 from benchmarks.measuring import SUBTUI, best_of, heading, row, spell, times
 from benchmarks.tables import path_of, planted
+from subtui.api.request import Request
 from subtui.files.samples import SAMPLES
 from subtui.geometry.methods import Mds
 from subtui.geometry.projection import project
@@ -59,7 +63,10 @@ def fastest_peer(tables):
 
 
 def kernel():
-    heading("Neighbour kernel, one core", "rows × columns", "subtui", "fastest peer", "ratio")
+    cpu = os.environ.get("NUMBA_CPU_NAME", "this CPU")
+    heading(
+        f"Neighbour kernel for {cpu}, one core", "rows × columns", "subtui", "fastest peer", "ratio"
+    )
     for rows, width in SHAPES:
         points = np.random.default_rng(0).random((rows, width), np.float32)
         columns, count = Columns(points.T, tuple(range(width)), rows), max(1, 20_000 // rows)
@@ -67,6 +74,22 @@ def kernel():
         call()
         own, (name, theirs) = best_of(call) / count, fastest_peer([points] * count)
         row(f"{rows:,} × {width}", spell(own), f"{name}, {spell(theirs)}", times(theirs / own))
+
+
+def with_avx2_only():
+    narrow = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}
+    subprocess.run(
+        [sys.executable, "-m", "benchmarks", "search.kernel"], env=os.environ | narrow, check=True
+    )
+
+
+def traced(table, **options):
+    """A SURFING search, and every subspace that it scored."""
+    scored, real = [], Columns.kth_distances
+    with patch.object(
+        Columns, "kth_distances", lambda self, some, k: scored.extend(some) or real(self, some, k)
+    ):
+        return subtui.search(table, threads=1, **SURFING, **options), scored[2:]
 
 
 def walk():
@@ -78,14 +101,11 @@ def walk():
         "ratio",
     )
     for rows, budget in (750, 2000), (5000, 600), (20_000, 200), (100_000, 100):
-        values, scored = planted(rows, 12)[0], []
-        real = Columns.kth_distances
-        Columns.kth_distances = lambda self, some, k: scored.extend(some) or real(self, some, k)  # noqa: B023
-        found = subtui.search(values, budget=budget, threads=1, **SURFING).hierarchy.found
-        Columns.kth_distances = real
+        result, scored = traced(values := planted(rows, 12)[0], budget=budget)
+        found = result.hierarchy.found
         values = ((values - values.min(0)) / np.ptp(values, axis=0)).astype(np.float32)
         name, theirs = fastest_peer(
-            [np.ascontiguousarray(values[:, each]) for each in scored[2 :: len(scored) // 25]]
+            [np.ascontiguousarray(values[:, each]) for each in scored[:: len(scored) // 25]]
         )
         own = found.seconds / found.evaluated
         row(f"{rows:,}", spell(own), f"{name}, {spell(theirs)}", times(theirs / own))
@@ -129,7 +149,7 @@ def plain_pipeline(values, scored, kept):
     lists = np.array(
         [
             NearestNeighbors(n_neighbors=20)
-            .fit(values[:, each])
+            .fit(values[:2000, each])
             .kneighbors_graph(values[:100, each])
             .toarray()
             .ravel()
@@ -152,34 +172,35 @@ def pipeline():
         "SciPy and scikit-learn",
         "ratio",
     )
-    for name in "synthetic", "vowel":
-        scored, real = [], Columns.kth_distances
-        Columns.kth_distances = lambda self, some, k: scored.extend(some) or real(self, some, k)  # noqa: B023
-        result = subtui.search(SAMPLES[name], threads=1, groups=12, **SURFING)
-        Columns.kth_distances = real
-        table = result.table
+    for name in "synthetic", "vowel", "foods":
+        table = Request.of({}).table(SAMPLES[name])
+        table = table.within(table.complete(table.features, table.rows))
+        result, scored = traced(table)
         values = np.transpose(
             [c.values if c.numeric else np.arange(table.size) for c in table.columns]
-        )
+        )[table.rows]
 
-        def own(name=name):
-            result = subtui.search(SAMPLES[name], threads=1, groups=12, **SURFING)
-            found = result.hierarchy.found
-            return [
-                project(result.snapshot.stage.prepared, found.subspaces[g.representative], Mds())
-                for g in result.groups
-            ]
+        def own(table=table):
+            result = subtui.search(table, threads=1, groups=12, **SURFING)
+            subspaces = (result.hierarchy.found.subspaces[g.representative] for g in result.groups)
+            return [project(result.snapshot.stage.prepared, each, Mds()) for each in subspaces]
 
         own()
         ours, theirs = (
             best_of(own),
             best_of(partial(plain_pipeline, values, scored, result.hierarchy.found.subspaces)),
         )
-        row(name, spell(ours), spell(theirs), times(theirs / ours))
+        row(
+            f"{name}, {len(values):,} complete rows",
+            spell(ours),
+            spell(theirs),
+            times(theirs / ours),
+        )
 
 
 def main():
     kernel()
+    with_avx2_only()
     walk()
     threads()
     pipeline()

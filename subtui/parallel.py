@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -54,6 +55,12 @@ def plain_libraries() -> Iterator[None]:
         yield
 
 
+def _give_way() -> None:
+    if sys.platform == "linux":  # where each thread has a priority of its own
+        with suppress(OSError):
+            os.nice(5)
+
+
 def in_order(
     submit: Callable[[Item], Future[Result]], items: Iterable[Item], ahead: int
 ) -> Iterator[Result]:
@@ -74,9 +81,10 @@ def in_order(
 class Pool:
     """Runs tasks on threads. Results come in order, so they never depend on timing."""
 
-    def __init__(self, threads: int | None = None) -> None:
+    def __init__(self, threads: int | None = None, gentle: bool = False) -> None:
+        """`gentle` threads give way to the one that draws the screen."""
         self.threads = threads or permitted_cores()
-        self._executor = ThreadPoolExecutor(self.threads, "subtui")
+        self._executor = ThreadPoolExecutor(self.threads, "subtui", _give_way if gentle else None)
 
     def map(
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]

@@ -41,7 +41,7 @@ def make_app(
         from subtui.workspace.workspace import Workspace
 
         request, algorithms = Request.of(options), algorithms_of(cluster)
-        start, session.pool = request.open(data), request.pool()
+        start, session.pool = request.open(data), request.pool(gentle=True)
         given = (each for one in result for each in clusterings_of(one, start.table))
         start = replace(
             start,

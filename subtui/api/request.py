@@ -14,7 +14,7 @@ from subtui.files.tables import configure, frame_table, read_table, reading
 from subtui.geometry.prepare import Prepared
 from subtui.model.errors import InputError
 from subtui.model.table import Table
-from subtui.parallel import Pool, plain_libraries
+from subtui.parallel import Pool, permitted_cores, plain_libraries
 from subtui.workspace.options import parse_options
 from subtui.workspace.settings import Settings
 from subtui.workspace.snapshot import SUFFIX, Origin, Snapshot, Stage
@@ -32,9 +32,9 @@ class Request:
         read, settings, rest = parse_options(options, "threads", "scheduler")
         return cls(read, settings, **rest)
 
-    def pool(self) -> Pool:
+    def pool(self, gentle: bool = False) -> Pool:
         if self.scheduler is None:
-            return Pool(self.threads)
+            return Pool(self.threads, gentle)
         from subtui.remote import RemotePool
 
         return RemotePool(self.scheduler, self.threads)
@@ -51,6 +51,9 @@ class Request:
     def table(self, data: Any) -> Table:
         if isinstance(data, Table):
             return configure(data, self.read)
+        import pyarrow as pa
+
+        pa.set_cpu_count(self.threads or permitted_cores())
         if isinstance(data, str | os.PathLike):
             data = source_of(data)
         return (

@@ -1,5 +1,6 @@
 """The entry point, and the exit status."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -100,6 +101,7 @@ def run() -> NoReturn:
         os.environ[f"{library}_NUM_THREADS"] = "1"
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    gc.set_threshold(100_000)  # imports make many objects, and little garbage
     Termination.catch()
     status = main()
     with suppress(OSError):

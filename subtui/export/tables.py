@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from subtui.discovery.alternative import Discovery
+from subtui.files.cells import from_numpy
 from subtui.files.label_files import SEVERAL
 from subtui.model.arrays import Array
 from subtui.model.clustering import MIXED, NOT_ASSESSED, Clustering
@@ -58,9 +59,10 @@ def _array(column: Column, rows: Array | slice, guarded: bool) -> Any:
         levels = pa.array(
             map(inert, column.levels) if guarded else column.levels, pa.large_string()
         )
-        return levels.take(pa.array(values, mask=empty))
-    whole = (np.nan_to_num(values) % 1 == 0).all() and not (np.abs(values) >= 2**53).any()
-    return pa.array(np.nan_to_num(values).astype(np.int64) if whole else values, mask=empty)
+        return levels.take(from_numpy(values, empty))
+    with np.errstate(invalid="ignore"):
+        whole = values.astype(np.int64)
+    return from_numpy(whole if ((whole == values) | empty).all() else values, empty)
 
 
 def to_arrow(

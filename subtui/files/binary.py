@@ -12,7 +12,7 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
-from subtui.files.cells import Cells
+from subtui.files.cells import Cells, from_numpy
 from subtui.files.delimited import head, read_delimited
 from subtui.files.options import MAX_UNPACKED, ReadOptions, check_size
 from subtui.files.source import Source
@@ -143,8 +143,7 @@ def _of_array(values: Array) -> Cells:
 def arrow_column(line: Any) -> Any:
     """Values of mixed types become text, in which the numbers are found as they are in a file."""
     if isinstance(line, np.ndarray) and line.dtype.kind in "fiub":
-        data = pa.py_buffer(np.ascontiguousarray(line, float))
-        return pa.chunked_array([pa.Array.from_buffers(pa.float64(), len(line), [None, data])])
+        return pa.chunked_array([from_numpy(np.asarray(line, float))])
     try:
         return pa.chunked_array([pa.array(line, from_pandas=True)])
     except (pa.ArrowException, OverflowError):

@@ -1,6 +1,7 @@
 """From Arrow columns, whichever format they came from, to the table's columns."""
 
 import re
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.table import Column, Role
 from subtui.model.text import count
+from subtui.parallel import Pool
 
 _TOTAL = re.compile(
     r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|mean|median|std|sd|min|max|count):?", re.I
@@ -43,19 +45,21 @@ def to_columns(cells: Cells, options: ReadOptions) -> list[Column]:
         raise InputError("the file has a header but no rows")
     check_size(len(cells.arrays[0]), len(cells.arrays))
     footer = 0 if cells.exact else _footer(cells)
-    columns = []
-    for j, name in enumerate(cells.names):
+
+    def convert(_: None, j: int) -> Column:
         array, cells.arrays[j] = cells.arrays[j], None
-        column = _convert(" ".join(name.split()), array[: len(array) - footer], cells, options)
+        name, large = " ".join(cells.names[j].split()), array.nbytes > 1 << 22
+        column = _convert(name, array[: len(array) - footer], cells, options)
         if j in cells.nominal or pa.types.is_dictionary(array.type):
             column = column.given(Role.LABEL, "declared as categories")
             column = replace(column, declared=cells.nominal.get(j, ()))
-        if j in cells.identifiers:
-            column = column.given(Role.ID, INDEX)
-        if column.name or column.missing < len(column.values):
-            columns.append(column)
-        if array.nbytes > 1 << 22:
+        if large and j % 8 == 7:
             pa.default_memory_pool().release_unused()
+        return column.given(Role.ID, INDEX) if j in cells.identifiers else column
+
+    with closing(Pool(pa.cpu_count() if len(cells.arrays[0]) > 100_000 else 1)) as pool:
+        converted = pool.local(convert, None, range(len(cells.names)))
+        columns = [each for each in converted if each.name or each.missing < len(each.values)]
     if not columns:
         raise InputError("the file is empty")
     return _named(columns if cells.exact else _without_filler(columns, cells.notes), cells.notes)
@@ -103,6 +107,13 @@ def _floats(array: Any) -> Array:
                 part[bits[chunk.offset : chunk.offset + size] == 0] = np.nan
             at += size
     return values
+
+
+def from_numpy(values: Array, empty: Array | None = None) -> Any:
+    """An Arrow array of numbers. It is built from buffers, as `pa.array` would load pandas."""
+    valid = None if empty is None else pa.py_buffer(np.packbits(~empty, bitorder="little"))
+    data = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, data])
 
 
 def _convert(name: str, array: Any, cells: Cells, options: ReadOptions) -> Column:
@@ -190,7 +201,9 @@ def _numeric(name: str, values: Array, options: ReadOptions) -> Column:
         rest = values[(values != code) & ~np.isnan(values)]
         if len(rest) and np.abs(rest - code).min() > max(np.ptp(rest), 1):
             notes.append(f"{code:g} looks like a code for empty; if so, say --na={code:g}")
-    return Column(name, values, notes=tuple(notes))
+    column = Column(name, values, notes=tuple(notes))
+    _ = column.missing  # counted while the values are in the cache
+    return column
 
 
 def _without_filler(columns: list[Column], notes: list[str]) -> list[Column]:

@@ -2,12 +2,14 @@
 
 import csv
 import io
+import os
 import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import IO
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from subtui.files import numbers
@@ -95,10 +97,24 @@ def _read_tidy(
     with source.text(options.encoding) as text:
         if any(not line.strip() for line in islice(text, layout.skip)):
             return None
-    try:
-        with source.open() as stream:
-            table = _parse(stream, layout, sep, decimal, options, layout.skip, options.encoding)
-    except pa.ArrowInvalid:
+    for numbers_hold in True, False:
+        try:
+            direct = source.data is None and not source.packed
+            with pa.OSFile(os.fsencode(source.path)) if direct else source.open() as stream:
+                table = _parse(
+                    stream,
+                    layout,
+                    sep,
+                    decimal,
+                    options,
+                    layout.skip,
+                    options.encoding,
+                    numbers_hold,
+                )
+            break
+        except pa.ArrowInvalid:
+            pa.default_memory_pool().release_unused()
+    else:
         return None
     only_text = all(pa.types.is_string(field.type) for field in table.schema)
     return (
@@ -114,7 +130,9 @@ def _parse(
     options: ReadOptions,
     skip: int = 0,
     encoding: str = "utf-8",
+    numbers_hold: bool = False,
 ) -> pa.Table:
+    """If `numbers_hold`, a column that starts with numbers must go on so: half the memory."""
     width = len(layout.names)
     sample = [cells for cells in layout.sample if len(cells) == width]
 
@@ -123,6 +141,7 @@ def _parse(
         first = next((cell for cell in cells if not numbers.is_empty(cell)), "")
         return not numbers.marks(first) or any(map(_CODE.fullmatch, cells))
 
+    types = {str(j): pa.string() if stays_text(j) else pa.float64() for j in range(width)}
     empty = [form for word in numbers.EMPTY for form in (word, word.upper())]
     table = arrow_csv.read_csv(
         stream,
@@ -130,11 +149,15 @@ def _parse(
             column_names=list(map(str, range(width))),
             skip_rows=skip,
             encoding=encoding,
-            block_size=max(1 << 22, width << 12),
+            block_size=max(1 << 21, width << 12),
         ),
-        arrow_csv.ParseOptions(delimiter=sep, newlines_in_values=True),
+        arrow_csv.ParseOptions(
+            delimiter=sep, newlines_in_values=not numbers_hold or pa.string() in types.values()
+        ),
         arrow_csv.ConvertOptions(
-            column_types={str(j): pa.string() for j in range(width) if stays_text(j)},
+            column_types={
+                j: kind for j, kind in types.items() if numbers_hold or kind == pa.string()
+            },
             null_values=[*empty, "NaN", *options.na],
             true_values=[],
             false_values=[],
@@ -143,6 +166,13 @@ def _parse(
     )
     if any(pa.types.is_binary(field.type) for field in table.schema):
         raise pa.ArrowInvalid("not text")
+    whole = (
+        j for j in range(width) if numbers_hold and sample and sample[0][j].strip().isdecimal()
+    )
+    if any(
+        types[str(j)] == pa.float64() and (pc.max(table[j]).as_py() or 0) >= 2**53 for j in whole
+    ):
+        raise pa.ArrowInvalid("too many digits for a number")
     return table
 
 

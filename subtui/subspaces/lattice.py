@@ -80,9 +80,9 @@ def joins(level: Array, scores: Array, most: int) -> tuple[Array, Array, bool]:
 
 def choose(candidates: Array, promise: Array, quota: int) -> Array:
     """The indices of the most promising candidates, spread so that no column has most of them."""
-    if quota >= len(candidates):
-        return np.arange(len(candidates))
     order = np.argsort(-promise, kind="stable")
+    if quota >= len(candidates):
+        return order
     uses, taken = np.zeros(candidates.max() + 1, np.intp), np.zeros(len(order), bool)
     cap = max(3, 2 * quota * candidates.shape[1] // len(np.unique(candidates)))
     kernels.lattice.take_spread(candidates[order], quota, cap, uses, taken)

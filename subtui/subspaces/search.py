@@ -168,12 +168,24 @@ class Search:
                 skipped = int(np.isnan(part).sum())
                 self._evaluated += len(part) - skipped
                 self._skipped += skipped
-                yield Progress("searching", self._evaluated, budget)
+                first = width == 2 and len(parts) == 2 and not len(known.keys)
+                glimpse = self._glimpse(level[new[: len(part)]], part) if first else None
+                yield Progress("searching", self._evaluated, budget, glimpse)
         finally:
             done = np.concatenate(parts)
             self._known[width] = known = known.plus(keys[new[: len(done)]], done)
         scores = known.get(keys)[0]
         return level[~np.isnan(scores)], scores[~np.isnan(scores)]
+
+    def _glimpse(self, subspaces: Array, scores: Array) -> Found | None:
+        """The most promising pairs, to have something to show at once."""
+        order = np.argsort(-scores, kind="stable")[: min(_FEW, np.count_nonzero(~np.isnan(scores)))]
+        best = tuple(map(tuple, subspaces[order].tolist()))
+        return (
+            Found(best, scores[order], self._evaluated, False, chance=self.scorer.chance)
+            if best
+            else None
+        )
 
     def _found(self, seen: _Pass, complete: bool) -> Found:
         parts, notes = list(seen.interesting), list(self.scorer.notes)

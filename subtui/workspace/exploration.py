@@ -25,7 +25,7 @@ from subtui.workspace.snapshot import Stage
 
 JOB, DISCOVERING = "searching", "discovering"
 _PREVIEWED = 300
-_PREVIEW_INTERVAL = 2.0
+_PREVIEW_INTERVAL = 1.0
 
 
 class Exploration:

@@ -6,8 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from subtui.algorithms.base import Algorithm
 from subtui.discovery.contrast import Contrast, contrast
 from subtui.evaluation.evaluate import Standard
@@ -105,7 +103,7 @@ class Workspace:
             self.results.made,
             self.results.truth,
             self.selection.marks,
-            np.flatnonzero(self.selection.mask),
+            self.ink().selected_rows,
             view,
         )
 
@@ -296,7 +294,11 @@ class Workspace:
 
     def ink_for(self, subspace: Subspace) -> Ink:
         """Until the user colours or marks something, a subspace shows its own clusters."""
-        if self.colour_by == MARKS and not len(self.selection.marks):
+        if (
+            self.colour_by == MARKS
+            and not len(self.selection.marks)
+            and not self.exploration.running
+        ):
             return self.ink(self.memo.get(own_colouring, self.prepared, subspace))
         return self.ink()
 

@@ -12,6 +12,7 @@ from subtui.geometry.blobs import Blobs, find_blobs
 from subtui.geometry.methods import METHODS
 from subtui.geometry.projection import Projection
 from subtui.geometry.shapes import Point, inside
+from subtui.model.arrays import Array
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.table import Subspace
@@ -45,6 +46,12 @@ _GUIDE = {
 @lru_cache(8)
 def _blobs(projection: Projection) -> Blobs:
     return find_blobs(projection.points, len(projection.subspace) == 1)
+
+
+@lru_cache(4)
+def _blob_rows(projection: Projection, blob: int) -> Array:
+    rows, points = projection.everything
+    return rows[_blobs(projection).at(points) == blob]
 
 
 @lru_cache(2)
@@ -206,8 +213,9 @@ class InspectTab(Tab):
             self.parallel.toggle_brush()
             return
         projection = self._required()
-        (rows, points), blobs = projection.everything, _blobs(projection)
-        self.workspace.selection.toggle(rows[blobs.at(points) == blobs.near(*self.cursor.at)])
+        self.workspace.selection.toggle(
+            _blob_rows(projection, _blobs(projection).near(*self.cursor.at))
+        )
 
     def do_next_blob(self, step: int = 1) -> None:
         blobs, self.pane = _blobs(self._required()), "plot"
