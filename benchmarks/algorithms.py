@@ -127,7 +127,7 @@ def cases():
 _EVALUATE = """import sys, numpy as np, subtui
 rng = np.random.default_rng(0)
 sizes = rng.geometric(1 / 2000, 10_000)
-clusters = [(np.unique(rng.integers(100_000, size=size)), rng.permutation(20)[:4]) for size in sizes]
+clusters = [(np.unique(rng.integers(100_000, size=n)), rng.permutation(20)[:4]) for n in sizes]
 subtui.evaluate(sys.argv[1], clusters, truth=clusters[:10])"""
 
 

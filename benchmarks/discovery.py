@@ -22,7 +22,8 @@ _PEER = f"""import json, signal, sys, time, warnings, numpy as np
 from clustpy.alternative import AutoNR, NrKmeans
 warnings.simplefilter("ignore")
 counts = json.loads(sys.argv[2])
-model = NrKmeans([*counts, 1], n_init=10, random_state=0) if counts else AutoNR(random_state=0)
+spaces = counts + [1] * int(sys.argv[3])
+model = NrKmeans(spaces, n_init=10, random_state=0) if counts else AutoNR(random_state=0)
 values, began = np.load(sys.argv[1]), time.perf_counter()
 signal.alarm({CAP})
 labels = model.fit(values).labels_
@@ -32,14 +33,22 @@ print(json.dumps([time.perf_counter() - began, labels.reshape(len(values), -1).T
 def peers(table, counts, standardise):
     """Seconds and labelings of NrKmeans, told the counts, and of AutoNR; None if one did not end.
 
-    They need complete data, so an empty cell gets its column's median.
+    They need complete data, so an empty cell gets its column's median. Tables in mixed units are
+    standardised, and for those NrKmeans gets a space for the noise.
     """
     values = np.transpose([table.columns[j].values for j in table.features])
     values = np.where(np.isnan(values), np.nanmedian(values, 0), values)
     np.save(path := FOLDER / "peer.npy", values / values.std(0) if standardise else values)
     for given in (counts, []) if "CLUSTPY" in os.environ else ():
         done = subprocess.run(
-            [os.environ["CLUSTPY"], "-c", _PEER, path, json.dumps(given)],
+            [
+                os.environ["CLUSTPY"],
+                "-c",
+                _PEER,
+                path,
+                json.dumps(given),
+                str(int(standardise or len(counts) < 2)),
+            ],
             capture_output=True,
             check=False,
         )

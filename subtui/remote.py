@@ -39,7 +39,7 @@ class RemotePool(Pool):
         try:
             from distributed import Client
         except ImportError:
-            raise InputError("--scheduler needs Dask: pip install 'subtui[dask]'") from None
+            raise InputError("--scheduler needs Dask: pip install distributed") from None
         where = {"scheduler_file" if address.endswith(".json") else "address": address}
         if "scheduler_file" in where and not Path(address).is_file():
             raise InputError(f"{address}: no such scheduler file")

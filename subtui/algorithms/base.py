@@ -1,6 +1,5 @@
 """What an algorithm is given, what it must provide, and the limits on what it may return."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import ClassVar, Self
@@ -14,9 +13,6 @@ from subtui.model.errors import InputError
 from subtui.model.progress import Work, finish
 from subtui.model.spec import Unit
 from subtui.model.table import Subspace
-
-_TRIAL_ROWS, _TRIAL_CLUSTERS = 1500, 3000
-_SHARES = 0.9, 0.7, 0.5, 0.4, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01
 
 
 class TooManyError(InputError):
@@ -128,32 +124,3 @@ class Algorithm(Unit):
 def _load(plain: Algorithm) -> None:
     tiny = Data(np.tile(np.repeat([0.0, 100.0], 20), (2, 1)) + np.arange(40) / 100)
     finish(plain.resolved(tiny).run(tiny))
-
-
-@dataclass(frozen=True)
-class LatticeAlgorithm(Algorithm):
-    """Finds what is dense in every subspace, so its thresholds are tried out on a sample."""
-
-    def with_share(self, data: Data, share: float) -> Self:
-        """With the missing parameters set so that a dense place holds this share of the rows."""
-        raise NotImplementedError
-
-    def resolved(self, data: Data) -> Self:
-        if self.with_share(data, _SHARES[0]) == self.with_share(data, _SHARES[-1]):
-            return self.with_share(data, _SHARES[0])
-        return self.with_share(data, [_SHARES[0], *self._tolerable_shares(data)][-1])
-
-    def _tolerable_shares(self, data: Data) -> Iterator[float]:
-        """Ever lower, until the result says enough or would explode."""
-        trial = replace(data.sample(_TRIAL_ROWS), most=_TRIAL_CLUSTERS + data.width)
-        for share in _SHARES:
-            try:
-                found = finish(self.with_share(trial, share).run(trial))
-            except TooManyError:
-                return
-            yield share
-            wide = [each.rows for each in found if len(each.columns) >= min(3, data.width)]
-            if len(wide) > 200 or (
-                wide and len(np.unique(np.concatenate(wide))) > 0.8 * trial.size
-            ):
-                return

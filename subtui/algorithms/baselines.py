@@ -14,7 +14,7 @@ from subtui.model.progress import Progress, Work
 from subtui.model.spec import parameter
 
 _TRIAL_ROWS, _MOST = 1500, 10
-_HDBSCAN_ROWS = 10_000
+_HDBSCAN_ROWS = 5000
 
 
 def _complete(data: Data) -> tuple[Array, Array]:
@@ -107,7 +107,7 @@ class Gmm(_Counted):
 
 @dataclass(frozen=True)
 class Hdbscan(Baseline):
-    """HDBSCAN in all columns. Past 10,000 rows, a row takes its nearest sampled row's label."""
+    """HDBSCAN in all columns. Past 5,000 rows, a row takes its nearest sampled row's label."""
 
     name = "hdbscan"
     minsize: int | None = parameter(None, "the fewest rows of a cluster", low=2)
@@ -116,12 +116,16 @@ class Hdbscan(Baseline):
         return self.otherwise(minsize=max(3, len(_complete(data)[0]) // 40))
 
     def labels(self, points: Array, seed: int) -> Array:
-        from scipy.spatial import cKDTree
         from sklearn.cluster import HDBSCAN
+        from sklearn.metrics import pairwise_distances_argmin
 
         sample = points[
             np.sort(np.random.default_rng(seed).permutation(len(points))[:_HDBSCAN_ROWS])
         ]
         size = int(np.clip((self.minsize or 2) * len(sample) // len(points), 2, len(sample)))
         labels = HDBSCAN(size, min(size, 20), copy=True).fit_predict(sample)
-        return labels if len(sample) == len(points) else labels[cKDTree(sample).query(points)[1]]
+        return (
+            labels
+            if len(sample) == len(points)
+            else labels[pairwise_distances_argmin(points, sample)]
+        )

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from subtui import kernels
-from subtui.algorithms.base import Data, LatticeAlgorithm
+from subtui.algorithms.base import Data
 from subtui.algorithms.levels import Level, climb
+from subtui.algorithms.thresholds import LatticeAlgorithm
 from subtui.model.arrays import Array
 from subtui.model.clustering import Cluster
 from subtui.model.progress import Progress, Work
@@ -21,17 +22,18 @@ class Clique(LatticeAlgorithm):
 
     name = "clique"
     remedy = "raise tau or xi"
-    xi: int = parameter(10, "cells along each column", low=1, high=1000)
+    xi: int | None = parameter(None, "cells along each column", low=1, high=1000)
     tau: float | None = parameter(
         None, "the share of the rows that a dense cell holds", above=0, high=1
     )
 
-    def with_share(self, data: Data, share: float) -> Self:
-        return self.otherwise(tau=share)
+    def with_density(self, data: Data, scale: float, share: float, rows: int) -> Self:
+        return self.otherwise(xi=round(10 / scale), tau=share)
 
     def run(self, data: Data) -> Work[list[Cluster]]:
-        assert self.tau
-        bins, least = self._bins(data.values), max(1, math.ceil(self.tau * data.size - 1e-9))
+        assert self.xi and self.tau
+        xi, bins = self.xi, _bins(data.values, self.xi)
+        least = max(1, math.ceil(self.tau * data.size - 1e-9))
 
         def extend(level: Level, column: int) -> Level:
             sizes, new = (
@@ -39,7 +41,7 @@ class Clique(LatticeAlgorithm):
                 np.empty((2, len(level.rows) + 1), np.int32),
             )
             kernels.cells.split(
-                level.starts, level.rows, level.tags, bins[column], self.xi, least, sizes, *new
+                level.starts, level.rows, level.tags, bins[column], xi, least, sizes, *new
             )
             return Level.of(level.plus(column), sizes, *new)
 
@@ -54,12 +56,13 @@ class Clique(LatticeAlgorithm):
             yield Progress(f"clique: {len(found):,} clusters")
         return found
 
-    def _bins(self, values: Array) -> Array:
-        """An empty cell, and every cell of a constant column, gets `xi`."""
-        bins = np.full(values.shape, self.xi, np.int16)
-        for line, cells in zip(values, bins, strict=True):
-            low, high = np.fmin.reduce(line), np.fmax.reduce(line)
-            if high > low:
-                found = np.minimum((line - low) / ((high - low) / self.xi), self.xi - 1)
-                cells[:] = np.nan_to_num(found, nan=self.xi)
-        return bins
+
+def _bins(values: Array, xi: int) -> Array:
+    """An empty cell, and every cell of a constant column, gets `xi`."""
+    bins = np.full(values.shape, xi, np.int16)
+    for line, cells in zip(values, bins, strict=True):
+        low, high = np.fmin.reduce(line), np.fmax.reduce(line)
+        if high > low:
+            found = np.minimum((line - low) / ((high - low) / xi), xi - 1)
+            cells[:] = np.nan_to_num(found, nan=xi)
+    return bins

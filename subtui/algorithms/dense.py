@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
@@ -48,6 +49,12 @@ class Branch:
         self._limit = _largest_square(self.eps)
 
     def levels(self, dense: float, least: int = 1, power: int = 0) -> Iterator[Level]:
+        @cache
+        def possible(column: int) -> Array:
+            counts = np.empty(self.data.size, np.int32)
+            kernels.density.box_counts(self._values[column], self._windows, float(self.eps), counts)
+            return counts >= dense * (self.eps * (1 - 1e-9) if power else 1)
+
         def extend(level: Level, column: int) -> Level:
             spaces, sizes = level.plus(column), np.empty(len(level.spaces), np.intp)
             (rows, labels), self.densities = (
@@ -60,6 +67,7 @@ class Branch:
                 spaces,
                 level.starts,
                 level.rows,
+                possible(column),
                 float(self.eps),
                 self._limit,
                 power,

@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 
 from subtui import kernels
-from subtui.algorithms.base import Data, LatticeAlgorithm, rounded
+from subtui.algorithms.base import Data, rounded
 from subtui.algorithms.dense import Branch
 from subtui.algorithms.inscy_walk import Component, Walk
+from subtui.algorithms.thresholds import LatticeAlgorithm
 from subtui.model.clustering import Cluster, flattened
 from subtui.model.progress import Progress, Work
 from subtui.model.spec import parameter
@@ -21,6 +22,7 @@ class Inscy(LatticeAlgorithm):
 
     name = "inscy"
     remedy = "raise minsize or minpts, or lower eps"
+    quadratic = True
     eps: float | None = parameter(None, "the radius of a neighbourhood", above=0)
     minpts: float | None = parameter(None, "the least density of a row", above=0)
     minsize: int | None = parameter(None, "the fewest rows of a cluster", low=1)
@@ -30,8 +32,8 @@ class Inscy(LatticeAlgorithm):
     kernel: int = parameter(1, "1 counts rows, 2 is Epanechnikov's, 3 its square", low=1, high=3)
     prune: str = parameter("exact", "walk is OpenSubspace's form", choices=("exact", "walk"))
 
-    def with_share(self, data: Data, share: float) -> Self:
-        eps, rows = self.eps or rounded(0.4 * data.spread), max(3, round(share * data.size))
+    def with_density(self, data: Data, scale: float, share: float, rows: int) -> Self:
+        eps, rows = self.eps or rounded(0.4 * scale * data.spread), max(3, round(share * rows))
         minpts = rows if self.kernel == 1 else rounded(rows / (self.kernel * eps))
         return self.otherwise(
             eps=eps, minpts=minpts, minsize=max(8, rows), grid=rounded(1.25 * eps)

@@ -1,12 +1,12 @@
 """P3C (Moise, Sander and Ester, ICDM 2006)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from subtui.algorithms.base import Algorithm, Data
+from subtui.algorithms.base import Algorithm, Data, TooManyError
 from subtui.algorithms.p3c_cores import Cores, Interval, dense_intervals
 from subtui.model.arrays import Array
 from subtui.model.clustering import Cluster
@@ -29,20 +29,32 @@ class P3c(Algorithm):
     alpha: float = parameter(0.001, "the level of the χ² tests", above=0, high=0.5)
 
     def resolved(self, data: Data) -> Self:
-        return self.otherwise(poisson=max(4, round(data.size / 100)))
+        if self.poisson:
+            return self
+        intervals, poisson = self._intervals(_unit_scaled(data)), max(4, round(data.size / 100))
+        while True:
+            try:
+                (chosen := replace(self, poisson=poisson))._cores(intervals)
+                return chosen
+            except TooManyError:
+                poisson *= 3
 
-    def run(self, data: Data) -> Work[list[Cluster]]:
-        from scipy.special import chdtri
-
-        assert self.poisson
-        low, high = (each.reduce(data.values, 1)[:, None] for each in (np.fmin, np.fmax))
-        scaled = Data((data.values - low) / np.where(high > low, high - low, np.nan))
-        intervals = [
+    def _intervals(self, scaled: Data) -> list[Interval]:
+        return [
             Interval.of(j, line, *ends)
             for j, line in enumerate(scaled.values)
             for ends in dense_intervals(line, self.alpha)
         ]
-        if not (cores := Cores(intervals, self.poisson * math.log(10), self.spec).maximal()):
+
+    def _cores(self, intervals: list[Interval]) -> list[list[Interval]]:
+        assert self.poisson
+        return Cores(intervals, self.poisson * math.log(10), self.spec).maximal()
+
+    def run(self, data: Data) -> Work[list[Cluster]]:
+        from scipy.special import chdtri
+
+        intervals = self._intervals(scaled := _unit_scaled(data))
+        if not (cores := self._cores(intervals)):
             return []
         columns = [sorted(each.column for each in core) for core in cores]
         supports = np.array(
@@ -70,6 +82,11 @@ class P3c(Algorithm):
             j for j in uniform if dense_intervals(data.values[j, rows], self.alpha / len(uniform))
         ]
         return data.cluster(rows, np.array(sorted(own + more)))
+
+
+def _unit_scaled(data: Data) -> Data:
+    low, high = (each.reduce(data.values, 1)[:, None] for each in (np.fmin, np.fmax))
+    return Data((data.values - low) / np.where(high > low, high - low, np.nan))
 
 
 class _Gaussian:

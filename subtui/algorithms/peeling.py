@@ -22,7 +22,8 @@ class Peeling(Algorithm):
     width: float | None = parameter(None, "half the side of a cluster's box", above=0)
 
     def resolved(self, data: Data) -> Self:
-        return self.otherwise(width=rounded(0.4 * data.spread))
+        narrowing = min(1, 30 / data.width) ** 0.15  # many columns fill wide boxes by chance
+        return self.otherwise(width=rounded(0.4 * narrowing * data.spread))
 
     @property
     def gain(self) -> float:

@@ -30,7 +30,10 @@ class Proclus(Algorithm):
 
     def resolved(self, data: Data) -> Self:
         k = int(np.clip(round(0.8 * data.size ** (1 / 3)), 1, 12))
-        return self.otherwise(k=k, dims=min(data.width, max(2, min(12, (data.width + 1) // 2))))
+        fullest = np.argsort(np.isnan(data.values).sum(1), kind="stable")[:24]
+        complete = np.logical_and.accumulate(~np.isnan(data.values[fullest])).mean(1)
+        usable = int(np.count_nonzero(complete >= 0.5 * complete[0]))
+        return self.otherwise(k=k, dims=min(data.width, max(2, (usable + 1) // 2)))
 
     def run(self, data: Data) -> Work[list[Cluster]]:
         assert self.k and self.dims
@@ -76,12 +79,20 @@ def _assign(values: Array, medoids: Array, chosen: Array, reach: Array) -> Array
     return labels
 
 
+def _with_holes_as_noise(data: Data) -> Array:
+    """Empty cells at the column's mean would make the emptiest columns look the tightest."""
+    values, empty = data.values.copy(), np.isnan(data.values)
+    values[empty] = data.rng().uniform(size=empty.sum())
+    low, high = (each(data.filled, 1, keepdims=True) for each in (np.min, np.max))
+    return np.where(empty, low + values * (high - low), values)
+
+
 class _Medoids:
     """Judges choices of medoids among the rows of a sample."""
 
     def __init__(self, data: Data, dims: int) -> None:
         self._middle, self._scale, self._dims = data.filled.mean(1)[:, None], data.spread, dims
-        self._values = self.standard(data.filled)
+        self._values = self.standard(_with_holes_as_noise(data))
         self.points = np.ascontiguousarray(self._values.T)
         self._distances = lru_cache((1 << 26) // data.size)(self._distances_from)
         self._locality = lru_cache(1 << 14)(self._deviations_around)

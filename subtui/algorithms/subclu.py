@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from subtui.algorithms.base import Data, LatticeAlgorithm, rounded
+from subtui.algorithms.base import Data, rounded
 from subtui.algorithms.dense import Branch
+from subtui.algorithms.thresholds import LatticeAlgorithm
 from subtui.model.clustering import Cluster
 from subtui.model.progress import Progress, Work
 from subtui.model.spec import parameter
@@ -16,13 +17,14 @@ class Subclu(LatticeAlgorithm):
 
     name = "subclu"
     remedy = "raise minpts or lower eps"
+    quadratic = True
     eps: float | None = parameter(None, "the radius of a neighbourhood", above=0)
     minpts: int | None = parameter(None, "rows within it that make a core row", low=1)
     border: bool = parameter(True, "add the rows next to core rows; false as in OpenSubspace")
 
-    def with_share(self, data: Data, share: float) -> Self:
+    def with_density(self, data: Data, scale: float, share: float, rows: int) -> Self:
         return self.otherwise(
-            eps=rounded(0.3 * data.spread), minpts=max(3, round(share * data.size))
+            eps=rounded(0.3 * scale * data.spread), minpts=max(3, round(share * rows))
         )
 
     def run(self, data: Data) -> Work[list[Cluster]]:

@@ -34,12 +34,40 @@ def _density(squares: Array, size: int, limit: float, eps: float, power: int) ->
 
 
 @kernel
+def box_counts(line: Array, windows: Array, eps: float, counts: Array) -> None:
+    """For each row, an upper bound on the rows of its window within `eps` in a column."""
+    low, high = np.inf, -np.inf
+    for value in line:
+        low, high = (
+            min(low, value) if value == value else low,
+            max(high, value) if value == value else high,
+        )
+    width = max(eps / 7.99, high / len(line) - low / len(line))
+    reach, held = int(eps / width) + 1, np.zeros(len(line) + 20, np.int32)
+    bins = np.full(len(line), len(held) - 1, np.int32)
+    for row in range(len(line)):
+        if line[row] == line[row]:
+            bins[row] = 8 + min(len(line), int(line[row] / width - low / width))
+    start = stop = 0
+    for row in range(len(line)):
+        for entering in range(stop, windows[1, row]):
+            held[bins[entering]] += 1
+        for leaving in range(start, windows[0, row]):
+            held[bins[leaving]] -= 1
+        start, stop, counts[row] = windows[0, row], windows[1, row], 0
+        if line[row] == line[row]:
+            for near in range(bins[row] - reach, bins[row] + reach + 1):
+                counts[row] += held[near]
+
+
+@kernel
 def components(
     values: Array,
     windows: Array,
     spaces: Array,
     starts: Array,
     rows: Array,
+    possible: Array,
     eps: float,
     limit: float,
     power: int,
@@ -54,7 +82,8 @@ def components(
 
     `values` is sorted by the first column of every subspace, and a row's neighbours are among the
     rows of its `windows`. `limit` is the largest square whose root is within `eps`. A neighbour
-    counts 1 if `power` is 0, else that power of Epanechnikov's kernel.
+    counts 1 if `power` is 0, else that power of Epanechnikov's kernel. Rows that are not
+    `possible` are known not to be dense.
     """
     size, at, found = values.shape[1], 0, 0
     squares, parent = np.empty(size), np.full(size, -1, np.int32)
@@ -62,6 +91,8 @@ def components(
     for space in range(len(spaces)):
         first = end = at
         for row in rows[starts[space] : starts[space + 1]]:
+            if not possible[row]:
+                continue
             low, width = windows[0, row], windows[1, row] - windows[0, row]
             _squares(values, spaces[space], row, low, width, squares)
             density = _density(squares, width, limit, eps, power)
