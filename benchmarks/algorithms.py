@@ -42,10 +42,8 @@ def peer_run(command, read):
 
 def peers(case):
     name, _, rest = case["spec"].partition(":")
-    values, path = (
-        dict(each.split("=") for each in rest.split(",")),
-        reference.FOLDER / case["data"],
-    )
+    values = dict(each.split("=") for each in rest.split(","))
+    path = reference.FOLDER / case["data"]
     yield "OpenSubspace, recorded", (case["peer_seconds"], None)
     if name in _ELKI and "ELKI_JAR" in os.environ:
         words = (
@@ -95,10 +93,8 @@ def cases():
         "peak, subtui and peer",
     )
     for case in reference.cases(lambda case: (case["peer_seconds"] or 0) > 1):
-        seconds, outcomes = (
-            own(case["data"], case["spec"]),
-            {name: each for name, each in peers(case) if each},
-        )
+        seconds = own(case["data"], case["spec"])
+        outcomes = {name: each for name, each in peers(case) if each}
         name = min(outcomes, key=lambda name: outcomes[name][0])
         peak = process(
             SUBTUI, "cluster", reference.FOLDER / case["data"], case["spec"], "--prepare=none"

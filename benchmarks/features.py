@@ -31,11 +31,9 @@ SHAPES = {
 
 def calls(path):
     table = Request.of({}).table(path)
-    searched, found, clustered = (
-        subtui.search(table),
-        subtui.discover(path),
-        subtui.cluster(table, "proclus"),
-    )
+    searched = subtui.search(table)
+    found = subtui.discover(path)
+    clustered = subtui.cluster(table, "proclus")
     found.save(work := FOLDER / "work.subtui", True)
     yield "read", lambda: Request.of({}).table(path)
     for score in "structure", "surfing", "hics", "enclus", "label":

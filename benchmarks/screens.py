@@ -135,10 +135,8 @@ def keys():
         "of a repaint",
         "bytes",
     )
-    peaks, judged = (
-        {},
-        [path_of(5000, 20), "--result", many_clusters(5000, 20, 10_000), "--tab=data"],
-    )
+    peaks = {}
+    judged = [path_of(5000, 20), "--result", many_clusters(5000, 20, 10_000), "--tab=data"]
     for name, arguments, actions in (
         ("foods", ["demo"], EXPLORING),
         ("1M × 50", [path_of(1_000_000, 50)], EXPLORING),

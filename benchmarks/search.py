@@ -186,10 +186,8 @@ def pipeline():
             return [project(result.snapshot.stage.prepared, each, Mds()) for each in subspaces]
 
         own()
-        ours, theirs = (
-            best_of(own),
-            best_of(partial(plain_pipeline, values, scored, result.hierarchy.found.subspaces)),
-        )
+        ours = best_of(own)
+        theirs = best_of(partial(plain_pipeline, values, scored, result.hierarchy.found.subspaces))
         row(
             f"{name}, {len(values):,} complete rows",
             spell(ours),

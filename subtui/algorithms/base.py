@@ -39,10 +39,8 @@ class Data:
         table = prepared.table
         values = np.empty((len(columns), len(table.rows)))
         for line, j in zip(values, columns, strict=True):
-            line[:], mode = (
-                table.columns[j].values[table.rows],
-                prepared.modes.get(j, prepared.mode),
-            )
+            line[:] = table.columns[j].values[table.rows]
+            mode = prepared.modes.get(j, prepared.mode)
             if mode == "rank" or (as_drawn and mode == "auto"):
                 line[:] = prepared.transform(j).apply(line)
             if mode != "none":

@@ -36,10 +36,8 @@ class Clique(LatticeAlgorithm):
         least = max(1, math.ceil(self.tau * data.size - 1e-9))
 
         def extend(level: Level, column: int) -> Level:
-            sizes, new = (
-                np.empty(len(level.spaces), np.intp),
-                np.empty((2, len(level.rows) + 1), np.int32),
-            )
+            sizes = np.empty(len(level.spaces), np.intp)
+            new = np.empty((2, len(level.rows) + 1), np.int32)
             kernels.cells.split(
                 level.starts, level.rows, level.tags, bins[column], xi, least, sizes, *new
             )

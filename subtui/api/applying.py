@@ -63,10 +63,8 @@ class Applied(LabelledResult):
 def apply(saved: "str | os.PathLike[str] | DiscoveryResult", data: Any, **options: Any) -> Applied:
     """Label the rows of `data` by the alternatives of a discovery or of a .subtui file."""
     if isinstance(saved, DiscoveryResult):
-        labellers, read = (
-            {a.name: a.labeller for a in saved.alternatives},
-            saved.snapshot.origin.read,
-        )
+        labellers = {a.name: a.labeller for a in saved.alternatives}
+        read = saved.snapshot.origin.read
     else:
         labellers, read = load_labellers(Path(saved))
     request = Request.of(options)

@@ -72,10 +72,8 @@ def evaluate(
     request = Request.of(options)
     with request.working() as pool:
         start = request.start(data)
-        table, found = (
-            start.table,
-            [c for each in results for c in clusterings_of(each, start.table)],
-        )
+        table = start.table
+        found = [c for each in results for c in clusterings_of(each, start.table)]
         if not found:
             raise InputError("there is no clustering to evaluate")
         if prune:

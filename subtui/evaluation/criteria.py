@@ -104,16 +104,12 @@ def assess(table: Table, clustering: Clustering, pool: Pool) -> Work[Quality]:
     held[np.repeat(np.arange(count), cells.columns.sizes), spaces[0]] = True
     means, deviations = _moments(table, cells, held)
     extremes, partners = np.full((count, 5), -1.0), np.full((count, 5), -1)
-    shared, firsts = (
-        (cells, (cells.rows.sizes, *spaces, held, means, deviations)),
-        range(0, count, _BLOCK),
-    )
+    shared = (cells, (cells.rows.sizes, *spaces, held, means, deviations))
+    firsts = range(0, count, _BLOCK)
     _ = cells.rows.bits, cells.columns.bits  # once, before the threads ask for them
     for first, (values, others) in zip(firsts, pool.local(_extremes, shared, firsts), strict=True):
-        partners, extremes = (
-            np.where(values > extremes, others, partners),
-            np.maximum(values, extremes),
-        )
+        partners = np.where(values > extremes, others, partners)
+        extremes = np.maximum(values, extremes)
         yield Progress("evaluating", first, count)
     names = ("dimension_redundancy", "member_redundancy", "redundancy", "split_up", "separability")
     figures = dict(zip(names, np.maximum(extremes, 0).T, strict=True))

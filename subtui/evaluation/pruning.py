@@ -53,10 +53,8 @@ class Cover:
             alike += jaccard(
                 cells.rows.common(cells.rows, some), cells.rows.sizes, cells.rows.sizes[some]
             )
-            owners, best = (
-                np.where(alike.max(1) > best, at + alike.argmax(1), owners),
-                np.maximum(best, alike.max(1)),
-            )
+            owners = np.where(alike.max(1) > best, at + alike.argmax(1), owners)
+            best = np.maximum(best, alike.max(1))
         owners[kept] = np.arange(len(kept))
         groups = Clustering.from_labels("", owners, ()).clusters
         origin = {

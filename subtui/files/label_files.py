@@ -83,10 +83,8 @@ def read_labels(source: Source, table: Table, options: ReadOptions) -> list[Clus
             columns = headless
         elif len(codes) == table.size + 1:
             columns = read_columns(source, replace(options, header=1))[0]
-    rows, own = (
-        _rows_of(columns, table),
-        {"row", "index", *(column.name for column in table.columns)},
-    )
+    rows = _rows_of(columns, table)
+    own = {"row", "index", *(column.name for column in table.columns)}
     new = [column for column in columns if column.name not in own] or columns[-1:]
     found = [from_labels(column, table, rows) for column in new]
     return [replace(each, name=source.path.name) for each in found] if len(found) == 1 else found

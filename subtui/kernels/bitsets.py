@@ -52,10 +52,8 @@ def mark_repeated(
     `by_first[firsts[r] : firsts[r + 1]]` are the clusters whose first row is r.
     """
     for a in range(len(repeated)):
-        own, space = (
-            rows[row_starts[a] : row_starts[a + 1]],
-            columns[column_starts[a] : column_starts[a + 1]],
-        )
+        own = rows[row_starts[a] : row_starts[a + 1]]
+        space = columns[column_starts[a] : column_starts[a + 1]]
         for at in range(len(own)):
             for b in by_first[firsts[own[at]] : firsts[own[at] + 1]]:
                 wider = column_starts[b + 1] - column_starts[b] > len(space)

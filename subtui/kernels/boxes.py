@@ -45,10 +45,8 @@ def by_sampling(
 
     Returns the highest log score; if that is above `best`, `chosen` marks its columns.
     """
-    bits, counts = (
-        np.empty((len(values), values.shape[1] // 64), np.uint64),
-        np.empty(len(values), np.intp),
-    )
+    bits = np.empty((len(values), values.shape[1] // 64), np.uint64)
+    counts = np.empty(len(values), np.intp)
     _near(values, pivot, width, bits, counts)
     inside, columns = np.empty(bits.shape[1], np.uint64), np.empty(len(values), np.intp)
     for sample in samples:

@@ -38,10 +38,8 @@ def box_counts(line: Array, windows: Array, eps: float, counts: Array) -> None:
     """For each row, an upper bound on the rows of its window within `eps` in a column."""
     low, high = np.inf, -np.inf
     for value in line:
-        low, high = (
-            min(low, value) if value == value else low,
-            max(high, value) if value == value else high,
-        )
+        low = min(low, value) if value == value else low
+        high = max(high, value) if value == value else high
     width = max(eps / 7.99, high / len(line) - low / len(line))
     reach, held = int(eps / width) + 1, np.zeros(len(line) + 20, np.int32)
     bins = np.full(len(line), len(held) - 1, np.int32)

@@ -10,11 +10,9 @@ from subtui.model.arrays import Array
 def assign(values: Array, medoids: Array, chosen: Array, reach: Array, labels: Array) -> None:
     """Each row's nearest medoid by mean absolute difference; -1 if it is in the `reach` of none."""
     size = values.shape[1]
-    sums, best, inside = (
-        np.empty(size, np.float32),
-        np.full(size, np.inf, np.float32),
-        np.zeros(size, np.bool_),
-    )
+    sums = np.empty(size, np.float32)
+    best = np.full(size, np.inf, np.float32)
+    inside = np.zeros(size, np.bool_)
     for m in range(len(medoids)):
         count = 0
         for row in range(size):

@@ -65,10 +65,8 @@ Plot = Scatter | Parallels | Bars | Curve
 def _inked(ink: Ink, rows: Array) -> tuple[Array, Legend]:
     classes = [ON_LIGHT[i % len(ON_LIGHT)] for i in ink.colouring.colours[: ink.size - FIRST_CLASS]]
     recedes = classes or ink.selected is not None
-    palette, codes = (
-        np.array([_FAINT if recedes else _PLAIN, _SELECTED, _SEVERAL, *classes]),
-        ink.codes(rows),
-    )
+    palette = np.array([_FAINT if recedes else _PLAIN, _SELECTED, _SEVERAL, *classes])
+    codes = ink.codes(rows)
     names = ["", "selected", "in several", *ink.colouring.names]
     return palette[codes], [(names[i], int(palette[i])) for i in np.unique(codes) if i >= SELECTED]
 

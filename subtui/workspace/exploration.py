@@ -38,12 +38,10 @@ class Exploration:
         self.pinned: dict[Subspace, float] = dict(stage.pinned)
         self.discovery: Discovery | None = stage.discovery
         self.started, self.discovering = stage.hierarchy is not None, stage.discovery is not None
-        self._jobs, self._pool, self._say, self._marks = (
-            session.jobs,
-            session.pool,
-            session.say,
-            marks,
-        )
+        self._jobs = session.jobs
+        self._pool = session.pool
+        self._say = session.say
+        self._marks = marks
         self._search: Search | None = None
         self._binding, self._searching = threading.Lock(), threading.Lock()
         self.project = lru_cache(200)(self._project)
@@ -76,11 +74,9 @@ class Exploration:
         return self.discovery
 
     def discover(self, unlike: str | None) -> None:
-        self.settings, self.discovering, self.discovery = (
-            replace(self.settings, unlike=unlike),
-            True,
-            None,
-        )
+        self.settings = replace(self.settings, unlike=unlike)
+        self.discovering = True
+        self.discovery = None
 
         def show(found: object) -> None:
             self.discovery = found if isinstance(found, Discovery) else self.discovery

@@ -92,10 +92,8 @@ def _stage_from(record: Record, table: Table) -> Stage:
     columns = tuple(
         c.given(*roles.get(c.name, (Role.IGNORED, "new since the save"))) for c in table.columns
     )
-    table, settings = (
-        replace(table, columns=columns, kept=None),
-        parse_options(record["settings"])[1],
-    )
+    table = replace(table, columns=columns, kept=None)
+    settings = parse_options(record["settings"])[1]
     if record["rows"] is not None:
         table = table.within(fitted(table, record["rows"], ()).rows.astype(np.intp))
     modes = {table.find(name): mode for name, mode in record["modes"]}

@@ -32,10 +32,8 @@ class Study:
 
     def __post_init__(self) -> None:
         sizes = self.quality.by_cluster["size"]
-        self.focus, self.chosen = (
-            int(sizes.argmax()) if len(sizes) else 0,
-            np.zeros(len(sizes), bool),
-        )
+        self.focus = int(sizes.argmax()) if len(sizes) else 0
+        self.chosen = np.zeros(len(sizes), bool)
         self.visible = np.arange(len(sizes))
 
     @cached_property

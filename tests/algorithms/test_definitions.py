@@ -105,10 +105,8 @@ def test_the_best_box_around_a_pivot(seed, least, beta):
 def test_medoid_kernels(seed):
     rng = np.random.default_rng(seed)
     values, labels = rng.random((5, 70), np.float32), np.empty(70, np.int32)
-    points, chosen = (
-        np.ascontiguousarray(values.T),
-        (rng.random((3, 5)) < 0.5) | np.eye(3, 5, dtype=bool),
-    )
+    points = np.ascontiguousarray(values.T)
+    chosen = (rng.random((3, 5)) < 0.5) | np.eye(3, 5, dtype=bool)
     kernels.medoids.assign(values, points[:3], chosen, np.full(3, 0.2, np.float32), labels)
     distances = np.array([np.abs(points - points[m])[:, chosen[m]].mean(1) for m in range(3)])
     assert (labels == np.where(distances.min(0) <= 0.2, distances.argmin(0), -1)).all()

@@ -46,10 +46,8 @@ def test_the_selected_rows_have_their_own_values_and_every_label(hostile):
     Driver(hostile, cluster=["clique:xi=2,tau=0.3"]).press(
         "5 v '<b> enter m enter v 'class enter e 'selected enter 'x.parquet enter"
     )
-    found, source = (
-        pd.read_parquet("x.parquet"),
-        pd.read_csv(hostile, dtype={"id": str}),
-    )
+    found = pd.read_parquet("x.parquet")
+    source = pd.read_csv(hostile, dtype={"id": str})
     wanted = source[source["kind"] == "<b>x"]
     assert found["id"].tolist() == wanted["id"].tolist()
     np.testing.assert_allclose(found[NAMES], wanted[NAMES], 1e-12, 1e-15)

@@ -86,10 +86,8 @@ def test_damage_gives_a_clear_error(whole, tmp_path, data):
     with zipfile.ZipFile(whole) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     name = data.draw(st.sampled_from([*parts, *["workspace.json"] * len(parts)]))
-    at, patch = (
-        data.draw(st.integers(0, len(parts[name]))),
-        data.draw(st.sampled_from([b"", b"9", b"x", b'"'])),
-    )
+    at = data.draw(st.integers(0, len(parts[name])))
+    patch = data.draw(st.sampled_from([b"", b"9", b"x", b'"']))
     parts[name] = parts[name][:at] + patch + parts[name][at + 1 :]
     with zipfile.ZipFile(path := tmp_path / "d.subtui", "w") as archive:
         for each in parts.items():

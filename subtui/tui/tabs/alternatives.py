@@ -156,12 +156,10 @@ class AlternativesTab(Tab):
             )
 
     def _paint_clusters(self, canvas: Canvas) -> None:
-        own, theme, table, active = (
-            self._own,
-            canvas.theme,
-            self.workspace.table,
-            self.pane == "clusters",
-        )
+        own = self._own
+        theme = canvas.theme
+        table = self.workspace.table
+        active = self.pane == "clusters"
         told = self.workspace.memo.get(explain, self.workspace.prepared, own)
         place = f"{self._found.index(own) + 1} of {len(self._found)}"
         title = f"{place}: strength {own.strength:.2f}, stability {own.stability:.2f}"
@@ -228,10 +226,8 @@ class AlternativesTab(Tab):
                 "There is no other alternative, and no label."
             )
             return
-        (name, _, names), (counts, agreement) = (
-            _classes(table, partner),
-            _crossed(table, self._own, partner),
-        )
+        (name, _, names) = _classes(table, partner)
+        (counts, agreement) = _crossed(table, self._own, partner)
         inner = canvas.frame(
             f"↓ {self._own.name}  → {name}", active, note=f"NMI {agreement:.2f}", corner="w changes"
         )

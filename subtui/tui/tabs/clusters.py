@@ -67,10 +67,8 @@ class ClustersTab(StudyTab):
 
     def _maps(self, study: Study, wait: bool = False) -> Maps | None:
         """Of all clusters, so that filtering moves nothing; or of those that were reprojected."""
-        workspace, alone = (
-            self.workspace,
-            self._alone if self._alone and self._alone[0] is study else None,
-        )
+        workspace = self.workspace
+        alone = self._alone if self._alone and self._alone[0] is study else None
         shown = alone[1] if alone else np.arange(len(study.clusters))
         truth = (workspace.standard.truth or workspace.standard.classes) if self.overlay else None
         key = (study.quality, alone and shown.tobytes(), truth, self.distance)
@@ -87,10 +85,8 @@ class ClustersTab(StudyTab):
 
     def _glyphs(self, study: Study, maps: Maps, name: str, theme: Theme | None = None) -> Glyphs:
         own, other = (maps.members, maps.dimensions)[:: 1 if name == "members" else -1]
-        figures, points = (
-            study.quality.by_cluster,
-            self.cursors[name].window.view(own.layout.points),
-        )
+        figures = study.quality.by_cluster
+        points = self.cursors[name].window.view(own.layout.points)
         points[:, : len(maps.shown)][:, ~np.isin(maps.shown, study.visible, kind="table")] = -1
         sizes = figures[self.sized_by][maps.shown] / figures[self.sized_by].max()
         return Glyphs(
@@ -232,11 +228,9 @@ class ClustersTab(StudyTab):
     def _step(self, across: int, down: int) -> None:
         """To the nearest other spot in that direction."""
         study, maps, name = self._required()
-        layout, start, usable = (
-            getattr(maps, name).layout,
-            self._place(study, maps) or 0,
-            self._usable(study, maps),
-        )
+        layout = getattr(maps, name).layout
+        start = self._place(study, maps) or 0
+        usable = self._usable(study, maps)
         usable[: len(maps.shown)] &= ~np.isin(maps.shown, self._here())
         place = layout.towards(start, across, int(np.sign(down)), usable)
         study.focus = int(maps.shown[place])
@@ -253,10 +247,8 @@ class ClustersTab(StudyTab):
         """The clusters on the focused one's spot."""
         study, maps, name = self._required()
         width, height = self.cursors[name].size
-        spots, place = (
-            self._glyphs(study, maps, name).spots(width + 2, height),
-            self._place(study, maps),
-        )
+        spots = self._glyphs(study, maps, name).spots(width + 2, height)
+        place = self._place(study, maps)
         return (
             np.array([study.focus])
             if place is None or spots[place] < 0
@@ -333,10 +325,8 @@ class ClustersTab(StudyTab):
         elif not 1 < len(wanted) < len(study.clusters):
             raise InputError("choose two or more clusters first, or filter them on tab 8")
         else:
-            self._alone, study.focus = (
-                (study, wanted),
-                study.focus if study.focus in wanted else int(wanted[0]),
-            )
+            self._alone = (study, wanted)
+            study.focus = study.focus if study.focus in wanted else int(wanted[0])
 
     def do_distance(self) -> None:
         choices = [(name, about, name) for name, about in DISTANCES.items()]

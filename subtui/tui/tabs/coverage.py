@@ -77,11 +77,9 @@ class CoverageTab(StudyTab):
             inner.line(0, y, list_line(study, cluster, canvas))
 
     def _paint_chart(self, canvas: Canvas, study: Study, name: str) -> None:
-        chart, theme, lister = (
-            chart_of(study.quality, name, study.filters),
-            canvas.theme,
-            self.listers[name],
-        )
+        chart = chart_of(study.quality, name, study.filters)
+        theme = canvas.theme
+        lister = self.listers[name]
         chosen = [each.label for each in study.filters if each.chart == COLUMNS == name]
         title = f"columns that occur with {', '.join(chosen)}" if chosen else _TITLES[name]
         covered = study.quality.overall[
@@ -130,10 +128,8 @@ class CoverageTab(StudyTab):
 
     def _bar(self) -> tuple[Bar, int]:
         """The bar under the cursor, and its height in the whole result."""
-        chart, lister = (
-            chart_of(self.study.quality, self.pane, self.study.filters),
-            self.listers[self.pane],
-        )
+        chart = chart_of(self.study.quality, self.pane, self.study.filters)
+        lister = self.listers[self.pane]
         lister.resize(len(chart.bars))
         return chart.bars[lister.cursor], chart.totals[lister.cursor]
 

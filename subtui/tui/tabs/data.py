@@ -93,10 +93,8 @@ class DataTab(Tab):
         def line(position: int) -> Line:
             column = table.columns[position]
             histogram, extent = _summary(self.workspace.prepared, position)
-            pen, share = (
-                theme.text if column.role is Role.FEATURE else theme.dim,
-                column.missing / table.size,
-            )
+            pen = theme.text if column.role is Role.FEATURE else theme.dim
+            share = column.missing / table.size
             empty = (
                 ""
                 if not share

@@ -160,25 +160,19 @@ class DnaTab(StudyTab):
             )
 
     def _paint_dimensions(self, canvas: Canvas, study: Study, shown: list[int]) -> None:
-        table, theme, active = (
-            study.quality.table,
-            canvas.theme,
-            self.pane == "dimensions" or bool(study.probe),
-        )
-        cluster, notes = (
-            study.probe.cluster if study.probe else study.clusters[study.focus],
-            {-1: ("", theme.dim)},
-        )
+        table = study.quality.table
+        theme = canvas.theme
+        active = self.pane == "dimensions" or bool(study.probe)
+        cluster = study.probe.cluster if study.probe else study.clusters[study.focus]
+        notes = {-1: ("", theme.dim)}
         if study.probe:
             title, ink = study.probe.title, _ink(table.size, (cluster,), ("rows",))
         else:
             remarks = "; ".join(
                 f"{kind}: {names}" for kind, names in column_remarks(study, study.focus).items()
             )
-            title, ink = (
-                f"{study.names[study.focus]} by column" + f"; {remarks}" * bool(remarks),
-                self._ink_of(study, shown),
-            )
+            title = f"{study.names[study.focus]} by column" + f"; {remarks}" * bool(remarks)
+            ink = self._ink_of(study, shown)
             for j, tight in enumerate(np.nan_to_num(study.quality.tightness[study.focus]).tolist()):
                 flag = "!" * (tight < LOOSE) if j in cluster.columns else "+" * (tight >= COMPACT)
                 notes[j] = (

@@ -111,10 +111,8 @@ class GroupsTab(Tab):
             (number, member), subspace = cards[index], self._subspace(cards[index])
             if member is None:
                 share = len(groups[number].members), len(hierarchy.found)
-                glyph, tag = (
-                    Glyph(columns, _shares(hierarchy, groups[number]), lit, share),
-                    letter(number),
-                )
+                glyph = Glyph(columns, _shares(hierarchy, groups[number]), lit, share)
+                tag = letter(number)
             else:
                 glyph = Glyph(columns, dict.fromkeys(subspace, 0.5), lit)
                 tag = (

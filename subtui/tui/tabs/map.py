@@ -198,11 +198,9 @@ class MapTab(Tab):
                 )
 
     def _paint_relations(self, canvas: Canvas, scene: _Scene) -> None:
-        theme, workspace, active = (
-            canvas.theme,
-            self.workspace,
-            self.pane == "relations" or self.comparing,
-        )
+        theme = canvas.theme
+        workspace = self.workspace
+        active = self.pane == "relations" or self.comparing
         other, focused = self._other(scene), scene.subspaces[scene.focus]
         note = self.relation.value[1]
         if other is not None:

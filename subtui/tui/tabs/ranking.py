@@ -113,10 +113,8 @@ class RankingTab(Tab):
         caption.line(0, 0, describe(self.workspace, focused, canvas))
 
     def plots(self) -> Sequence[Plot]:
-        hierarchy, listed = (
-            self.workspace.exploration.hierarchy,
-            self._listed()[self.gallery.top * self.gallery.across :],
-        )
+        hierarchy = self.workspace.exploration.hierarchy
+        listed = self._listed()[self.gallery.top * self.gallery.across :]
         return self.plots_of(hierarchy.found.subspaces[i] for i in listed[:12]) if hierarchy else []
 
     def _heading(self, hierarchy: Hierarchy, listed: int, canvas: Canvas) -> Line:
@@ -142,11 +140,9 @@ class RankingTab(Tab):
     def _paint_cards(
         self, canvas: Canvas, hierarchy: Hierarchy, listed: Array, focused: Subspace
     ) -> None:
-        workspace, subspaces, measure = (
-            self.workspace,
-            hierarchy.found.subspaces,
-            self._measure(hierarchy),
-        )
+        workspace = self.workspace
+        subspaces = hierarchy.found.subspaces
+        measure = self._measure(hierarchy)
         placed = self.gallery.arrange(canvas, len(listed), self.maximised, self._follow)
         shown = [subspaces[listed[index]] for index, _ in placed]
         room = min(place.width for _, place in placed) - 2

@@ -164,11 +164,9 @@ class ResultsTab(Tab):
         )
 
     def _go_to(self, results: list[Clustering]) -> None:
-        self.workspace.results.current, self.pruning, self.page.top = (
-            results[self.lister.cursor],
-            None,
-            0,
-        )
+        self.workspace.results.current = results[self.lister.cursor]
+        self.pruning = None
+        self.page.top = 0
 
     @staticmethod
     def _coverage(cover: Cover, kept: int) -> tuple[Curve, int]:
