@@ -1,6 +1,7 @@
 """A curve leaves dips in its shadows, but it is one piece: dependence is not clustering."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -8,21 +9,42 @@ from subtui.discovery.cuts import Cut, neighbour_graph, principal, standardised
 from subtui.model.arrays import Array
 
 
-def is_bridged(cut: Cut, values: Array, coordinates: Array) -> bool:
+class Cloud:
+    """Rows in their leading axes, and their neighbours there."""
+
+    def __init__(self, values: Array, axes: int = 3) -> None:
+        self.values, self._axes = values, axes
+
+    @cached_property
+    def points(self) -> Array:
+        values = standardised(self.values)
+        return principal(values, self._axes)[0] @ values
+
+    @cached_property
+    def graph(self) -> tuple[Array, Array]:
+        return neighbour_graph(self.points)
+
+    @cached_property
+    def is_thin(self) -> bool:
+        """Whether neighbours are much nearer than in a Gaussian cloud of the same extent."""
+        plain = np.random.default_rng(0).normal(size=self.points.shape)
+        usual = neighbour_graph(plain * self.points.std(1, keepdims=True))[1]
+        return bool(np.median(self.graph[1]) < 0.7 * np.median(usual))
+
+
+def is_bridged(cut: Cut, cloud: Cloud, coordinates: Array) -> bool:
     """Whether the rows in a gap are only the part of a curve that crosses it steeply.
 
-    `values` are the columns that were cut, and `coordinates` others that the curve may follow.
+    `cloud` has the columns that were cut, and `coordinates` others that the curve may follow.
     """
     between = cut.between
-    if cut.offsets is not None and len(values) > 1 and np.sum(np.abs(cut.offsets) < 1) > 1:
-        values = standardised(values)
-        points = principal(values, 3)[0] @ values
-        lists, lengths = neighbour_graph(points)
+    if cut.offsets is not None and len(cloud.values) > 1 and np.sum(np.abs(cut.offsets) < 1) > 1:
+        lists, lengths = cloud.graph
         crossing = (cut.labels[lists] != cut.labels[:, None]).any(1)
         if crossing.sum() < 4:
             return False
         between = between | crossing & (between.sum() < 20)
-        if _is_crowded(lengths.mean(1), between, cut.labels) and _is_thin(points, lengths):
+        if is_crowded(lengths.mean(1), between, cut.labels) and cloud.is_thin:
             return True
     if between.sum() < 4:
         return False
@@ -31,16 +53,10 @@ def is_bridged(cut: Cut, values: Array, coordinates: Array) -> bool:
     return any(_as_dense(strips, line) for strips in _strips(cut) for line in coordinates)
 
 
-def _is_crowded(reach: Array, between: Array, sides: Array) -> bool:
+def is_crowded(reach: Array, between: Array, sides: Array) -> bool:
     """Whether the rows in the gap have their neighbours as near as the rows beside it do."""
     gap, *usual = (np.median(reach[rows]) for rows in (between, sides == 0, sides == 1))
     return bool(gap < 1.2 * min(max(usual), 1.3 * min(usual)))
-
-
-def _is_thin(points: Array, lengths: Array) -> bool:
-    """Whether neighbours are much nearer than in a Gaussian cloud of the same extent."""
-    cloud = np.random.default_rng(0).normal(size=points.shape) * points.std(1, keepdims=True)
-    return bool(np.median(lengths) < 0.7 * np.median(neighbour_graph(cloud)[1]))
 
 
 def _in_a_row(between: Array, line: Array) -> bool:

@@ -2,23 +2,26 @@
 
 from dataclasses import replace
 from functools import cache, partial
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 
 from subtui.discovery.factors import factors, is_product, without
 from subtui.discovery.frame import Frame
 from subtui.discovery.labels import are_free, explained, joint
-from subtui.discovery.partition import FIXED, Partition, modelled, partition
+from subtui.discovery.partition import FIXED, Partition, modelled, partition, usable
 from subtui.discovery.relevance import relevance, relevance_within, variance_explained
+from subtui.discovery.threads import is_one_thread
 from subtui.geometry.valleys import find_valleys
 from subtui.model.agreement import cross_table, nmi
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
 from subtui.model.progress import Progress, Work
+from subtui.parallel import Pool
 
 MAX_ALTERNATIVES = 12
-_MAX_GROWN = 40
+_MAX_GROWN, _MAX_JOINS = 40, 30
+_LARGEST_ROUND = 32
 _FITTED_COLUMNS = 64
 _CORE = 0.62  # of the best column's relevance
 _SHOWN = 0.3
@@ -48,8 +51,8 @@ def _keeps(wider: Partition, found: Partition) -> bool:
 class Candidates:
     """The partitions found so far."""
 
-    def __init__(self, frame: Frame, tries: int) -> None:
-        self.frame, self.tries = frame, tries
+    def __init__(self, frame: Frame) -> None:
+        self.frame, self._growths = frame, 0
         self.found: list[Partition] = []
         self._products: list[Partition] = []
         self._covers: list[Array] = []
@@ -66,21 +69,22 @@ class Candidates:
         best = [clear[i] for i in np.argsort(shares)[-2:] if shares[i] > 0.1]
         return len(best) == 2 and explained(labels, joint(*best)) > 0.9
 
-    def try_seed(self, lines: Array) -> bool:
-        if self._is_covered(lines):
+    def wants(self, seed: Array) -> bool:
+        """Whether a seed may still show something new."""
+        if self._growths >= _MAX_GROWN or self._is_covered(seed):
             return False
-        if len(lines) == 1:
-            line = self.frame.values[lines[0]]
-            dip = find_valleys(line[None])
-            if self.knows(np.where(np.isnan(line), -1, line > dip.cut[0])):
-                return False
-        found = partition(self.frame, lines, self.tries)
-        if found is None or (len(lines) != 3 and self.knows(found.labels, found.depth)):
-            return False
-        if self._has(found):
-            return False
-        self._grow(found)
-        return True
+        if len(seed) > 1:
+            return True
+        line = self.frame.values[seed[0]]
+        dip = find_valleys(line[None])
+        return not self.knows(np.where(np.isnan(line), -1, line > dip.cut[0]))
+
+    def consider(self, found: Partition) -> None:
+        """Grow a seed's partition, if it is new."""
+        known = len(found.lines) != 3 and self.knows(found.labels, found.depth)
+        if not known and not self._has(found):
+            self._growths += 1
+            self._grow(found)
 
     def _is_covered(self, lines: Array) -> bool:
         """Whether these are a few of the many columns of a known clustering."""
@@ -159,6 +163,8 @@ class Candidates:
         for a, b in combinations(self.chosen(), 2):
             if (pair := frozenset((a, b))) in self._joined or are_free(a.labels, b.labels):
                 continue
+            if len(self._joined) >= _MAX_JOINS:
+                break
             self._joined.add(pair)
             both = partition(
                 self.frame, np.union1d(a.lines, b.lines), hint=joint(a.labels, b.labels)
@@ -211,10 +217,9 @@ def _repeats(a: Partition, b: Partition) -> bool:
 
 def _is_telling(frame: Frame, found: Partition) -> bool:
     """Not just the values of a few ordinal columns, nor one column's zeros."""
-    if (
-        found.depth < _LEAST_DEPTH
-        or np.mean(found.labels == NO_CLUSTER) > 0.25 * len(found.lines) ** 2 - 0.05
-    ):
+    width = len(found.lines)
+    strays = np.mean(found.labels == NO_CLUSTER) > (0.25 * width**2 - 0.05 if width <= 8 else 0.6)
+    if found.depth < _LEAST_DEPTH or strays or _is_thread(frame, found):
         return False
     ties = np.nan_to_num(frame.ties[found.lines])
     if ((ties > 0.04).sum(1) > 0.8 * (ties > 0).sum(1)).all():
@@ -225,17 +230,31 @@ def _is_telling(frame: Frame, found: Partition) -> bool:
     return True
 
 
-def explore(frame: Frame, seeds: list[Array]) -> Work[list[Partition]]:
-    pool, growths = Candidates(frame, max(1, len(frame.values))), 0
-    for done, seed in enumerate(seeds):
-        new = growths < _MAX_GROWN and pool.try_seed(seed)
-        growths += new
-        yield Progress("trying subspaces", done, len(seeds))
-    for _ in range(_MAX_GROWN):
+def _is_thread(frame: Frame, found: Partition) -> bool:
+    lines = np.union1d(np.flatnonzero(relevance(frame, found.labels) > 0.2)[:30], found.lines)
+    rows, values = usable(frame, lines, found.labels)
+    return len(lines) > 1 and len(rows) >= 60 and is_one_thread(values, found.labels[rows])
+
+
+def _sprout(frame: Frame, seed: Array) -> tuple[Array, Partition | None]:
+    return seed, partition(frame, seed, len(frame.values))
+
+
+def explore(frame: Frame, seeds: list[Array], pool: Pool) -> Work[list[Partition]]:
+    """A round of seeds is tried at once; its size is fixed, so that threads change nothing."""
+    candidates, done, size = Candidates(frame), 0, 2
+    waiting = iter(seeds)
+    while chosen := list(islice(filter(candidates.wants, waiting), size)):
+        for seed, found in pool.map(_sprout, frame, chosen):
+            if found and candidates.wants(seed):
+                candidates.consider(found)
+            done += 1
+            yield Progress("trying subspaces", done, len(seeds))
+        size = min(2 * size, _LARGEST_ROUND)
+    yield Progress("joining clusterings")
+    while candidates.join():
         yield Progress("joining clusterings")
-        if not pool.join():
-            break
-    return pool.chosen()
+    return candidates.chosen()
 
 
 def shown_lines(frame: Frame, found: Partition, others: list[Partition]) -> Array:

@@ -20,6 +20,7 @@ from subtui.model.table import Table
 from subtui.parallel import Pool
 
 MIN_ROWS = 16
+_LEAST_STABILITY = 0.1
 _CHUNK = 16_384
 
 
@@ -32,17 +33,17 @@ def discover(prepared: Prepared, pool: Pool, unlike: str | None = None) -> Work[
     known = Known.of(table, unlike) if unlike else None
     frame = Frame.of(prepared, known)
     seeds = yield from find_seeds(frame, pool)
-    found = yield from explore(frame, seeds)
+    found = yield from explore(frame, seeds, pool)
     result = Discovery((), len(seeds), False, notes=_notes(frame, table))
-    for done, (each, steady) in enumerate(
-        zip(found, pool.map(stability, frame, found), strict=True)
-    ):
+    stabilities = dict(zip(found, pool.map(stability, frame, found), strict=True))
+    found = [each for each in found if each is found[0] or stabilities[each] >= _LEAST_STABILITY]
+    for done, each in enumerate(found):
         labeller = labeller_of(frame, table, each, known)
         lines = shown_lines(frame, each, [other for other in found if other is not each])
         columns = tuple(frame.columns[lines].tolist())
         labels = label_rows(labeller, table, pool)
         new = Alternative(
-            f"alternative_{done + 1}", columns, labels, each.strength, steady, labeller
+            f"alternative_{done + 1}", columns, labels, each.strength, stabilities[each], labeller
         )
         result = replace(result, alternatives=(*result.alternatives, new))
         yield Progress("labelling rows", done + 1, len(found), result)

@@ -34,12 +34,12 @@ class Mixture:
     def log_densities(self, points: Array) -> tuple[Array, Array]:
         """For each component and point: the weighted log density, and the squared distance."""
         width = len(points)
-        squares = np.array(
-            [
-                np.square(w @ points - (w @ mean)[:, None]).sum(0)
-                for w, mean in zip(self.whiteners, self.means, strict=True)
-            ]
-        )
+        squares = np.empty((len(self.means), points.shape[1]), np.float32)
+        points = np.vstack([points, np.ones(points.shape[1])], dtype=np.float32)
+        shifts = -self.whiteners @ self.means[:, :, None]
+        for square, move in zip(squares, np.dstack([self.whiteners, shifts]), strict=True):
+            white = move.astype(np.float32) @ points
+            np.einsum("jn,jn->n", white, white, out=square)
         constant = (
             lgamma((_FREEDOM + width) / 2)
             - lgamma(_FREEDOM / 2)

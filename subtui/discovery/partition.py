@@ -6,11 +6,12 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from subtui.discovery.bridges import is_bridged
+from subtui.discovery.bridges import Cloud, is_bridged
 from subtui.discovery.cuts import CHANCE, Cut, Doubt, curved_cut, dip_between, straight_cuts
 from subtui.discovery.frame import Frame
 from subtui.discovery.labels import donors, entropy_of, renumbered
 from subtui.discovery.mixture import Mixture, fit_mixture
+from subtui.discovery.pooled import pooled_clusters
 from subtui.model.agreement import entropy
 from subtui.model.arrays import Array
 
@@ -127,11 +128,15 @@ def partition(
         else:
             cuts.append(cut)
             waiting += [part[cut.labels == side] for side in range(cut.labels.max() + 1)]
+    labels = np.full(frame.size, -1)
     if not cuts:
-        return None
+        if frame.repeats > 1 or not (pooled := pooled_clusters(values)):
+            return None
+        labels[rows], depth = pooled
+        return modelled(frame, lines, labels, depth, _STRAIGHT)
     weights = [len(cut.labels) * entropy(np.bincount(cut.labels + 1)[1:]) for cut in cuts]
     depth = float(np.average([cut.depth for cut in cuts], weights=weights))
-    curved, labels = any(cut.curved for cut in cuts), np.full(frame.size, -1)
+    curved = any(cut.curved for cut in cuts)
     for number, part in enumerate(parts):
         labels[rows[part]] = number
     found = modelled(frame, lines, labels, depth, _CURVED if curved else _STRAIGHT)
@@ -158,8 +163,10 @@ def _hints(hint: Array | None, rows: Array) -> Array:
 def _best_cut(frame: Frame, rows: Array, values: Array, hints: Array, doubt: Doubt) -> Cut | None:
     """A clean straight cut; else a curved one; else a shallower straight one."""
 
+    cloud = Cloud(values)
+
     def real(cut: Cut | None) -> bool:
-        return cut is not None and not is_bridged(cut, values, _witnesses(frame, rows, values, cut))
+        return cut is not None and not is_bridged(cut, cloud, _witnesses(frame, rows, values, cut))
 
     straight = next(filter(real, straight_cuts(values, hints, doubt)), None)
     if straight and straight.depth > 0.9:

@@ -6,6 +6,7 @@ from itertools import zip_longest
 import numpy as np
 
 from subtui.discovery.frame import MAX_COMBINED, Frame
+from subtui.discovery.pooled import MOST_ROWS
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.valleys import find_valleys
 from subtui.model.arrays import Array
@@ -65,4 +66,4 @@ def _blocks(values: Array, rows: int) -> list[Array]:
         near = order[strength[hub, order] > 0.4 * strength[hub, order[1]]]
         blocks.append(np.sort(near[:_BLOCK_WIDTH]))
         weight[near] = 0
-    return blocks + [np.arange(len(values))] * (len(values) <= 12)
+    return blocks + [np.arange(len(values))] * (len(values) <= (30 if rows <= MOST_ROWS else 12))

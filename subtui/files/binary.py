@@ -79,9 +79,9 @@ def _read_xlsx(source: Source, options: ReadOptions) -> Cells:
             )
         stream.seek(0)
         try:
-            book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+            book = CalamineWorkbook.from_filelike(stream)
             name = _sheet(book, options.sheet)
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             check_size(sheet.height, sheet.width)
             rows = sheet.to_python(skip_empty_area=options.header is None)
         except CalamineError as error:
@@ -108,7 +108,7 @@ def _sheet(book: Any, wanted: str | None) -> str:
         return wanted if wanted in names else fits[0]
 
     def has_numbers(name: str) -> bool:
-        rows = book.get_sheet_by_name(name).to_python(nrows=50)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=50)
         return sum(any(isinstance(cell, float | int) for cell in row) for row in rows) >= 3
 
     filled = names if len(names) == 1 else list(filter(has_numbers, names)) or names[:1]

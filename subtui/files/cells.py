@@ -1,6 +1,7 @@
 """From Arrow columns, whichever format they came from, to the table's columns."""
 
 import re
+import unicodedata
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -145,6 +146,8 @@ def _as_numbers(
     name: str, levels: Any, codes: Array, uses: Array, decimal: str, options: ReadOptions
 ) -> Column | None:
     """The column as numbers, if all but a few of its cells spell one."""
+    if _matches(levels, "^[０-９．，＋－％]+$").any():
+        levels = pa.array([each.translate(numbers.HALF_WIDTH) for each in levels.to_pylist()])
     bare = pc.utf8_trim_whitespace(pc.replace_substring_regex(levels, numbers.DECORATION, ""))
     decimal = options.decimal or numbers.decimal_mark(bare[:200].to_pylist(), decimal)
     fitting = pc.match_substring_regex(bare, numbers.pattern(decimal))
@@ -177,12 +180,14 @@ def _as_text(name: str, levels: list[str], codes: Array, uses: Array) -> Column:
     place = {key: i for i, key in enumerate(sorted(spelling))}
     recode = np.array([*(place.get(key, -1) for key in keys), -1], np.int32)
     merged = int(np.count_nonzero(uses)) - len(place)
-    notes = (f"merged {count(merged, 'spelling')} differing only in letter case",) if merged else ()
+    notes = (f"merged {count(merged, 'spelling')} of the same word",) if merged else ()
     return Column(name, recode[codes], [spelling[key] for key in place], Role.LABEL, notes=notes)
 
 
 def _folded(word: str) -> str:
     """Case can carry meaning in short or oddly cased words: `Aa` and `AA`, `SBc` and `Sbc`."""
+    word = " ".join(unicodedata.normalize("NFKC", word).split())
+    word = word[:-1] if re.search(r"[^\W\d]{3}\.$", word) else word
     plain = word in (word.lower(), word.upper(), word.title(), word.capitalize())
     return word.casefold() if plain and len(word) > 2 else word
 

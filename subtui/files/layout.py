@@ -89,7 +89,7 @@ def find_separator(lines: Sequence[str]) -> str:
 
     text = "".join(lines)
     present = [sep for sep in SEPARATORS.values() if sep in text or sep == ";"]
-    aligned = list(_ALIGNED) if re.search(r"\S[ \t]+\S", text) else []
+    aligned = list(_ALIGNED) if len(lines) > 1 and re.search(r"\S[ \t]+\S", text) else []
     merits = {sep: merit(sep) + (0.03 if sep in present else 0) for sep in present + aligned}
     best = max(merits, key=merits.__getitem__)
     return best if best in text or best in _ALIGNED or "," in text else ","

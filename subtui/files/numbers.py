@@ -27,6 +27,7 @@ EMPTY += ("#div/0!", "#value!", "#num!", "#ref!", "<na>")
 DECORATION = r"^'|^=\"|\"$|[$€£¥%]"
 CODE = "(0[0-9]+|[0-9]{16,})"  # digits that would not survive as a number
 GROUPING = " '’\u00a0\u202f"
+HALF_WIDTH = {ord(each) + 0xFEE0: each for each in "0123456789.,+-%"}
 _SPACE = " \u00a0\u202f"
 
 
@@ -44,7 +45,7 @@ _POINT, _COMMA = re.compile(pattern(".")), re.compile(pattern(","))
 
 def marks(cell: str) -> str:
     """The decimal marks under which the cell is a number."""
-    cell = _DECORATION.sub("", cell).strip()
+    cell = _DECORATION.sub("", cell if cell.isascii() else cell.translate(HALF_WIDTH)).strip()
     return "." * bool(_POINT.match(cell)) + "," * bool(_COMMA.match(cell))
 
 

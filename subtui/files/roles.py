@@ -1,6 +1,7 @@
 """Which columns are measurements, and which only name or classify the rows."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,9 @@ _ID_ENDINGS = {"id", "uid", "uuid", "key", "no", "nr", "number", "code", "zip", 
 _ID_NAMES = {"index", "idx", "row", "rowid", "rownames", "#", "unnamed 0", "postcode", "phone"}
 _CLASS_WORDS = {"class", "label", "target", "type", "category", "group", "cluster", "species"}
 _CLASS_WORDS |= {"classes", "labels", "kind", "variety", "cultivar", "outcome", "diagnosis"}
+_DATE_WORDS = {"date", "datum", "datetime", "timestamp", "created", "dt"}
+# A spreadsheet's days, YYYYMMDD, and Unix time in seconds and in milliseconds.
+_DATE_RANGES = (1e4, 8e4), (1.8e7, 2.2e7), (1e8, 5e9), (1e11, 5e12)
 _MAX_CLASSES = 100
 _LOOKED_AT = 5000  # rows
 
@@ -48,6 +52,8 @@ def _infer(column: Column, first: bool, usual: float) -> tuple[Role, str]:
         return Role.IGNORED, "constant"
     if -1e-14 < low < 0 < high < 1e-14 and usual > 1e-4:
         return Role.IGNORED, "rounding noise around zero"
+    if _DATE_WORDS & set(words) and any(a < low and high < b for a, b in _DATE_RANGES):
+        return Role.LABEL, "dates written as numbers"
     values = column.values[~column.empty] if column.missing else column.values
     if (values[:_LOOKED_AT] != np.round(values[:_LOOKED_AT])).any():
         return Role.FEATURE, ""
@@ -95,7 +101,7 @@ def apply_options(table: Table, options: ReadOptions) -> Table:
         table = table.with_roles(
             set(table.features) - set(chosen), Role.IGNORED, "not in --columns"
         )
-        table = table.with_roles(chosen, Role.FEATURE, "--columns")
+        table = _with_numbers(table, chosen).with_roles(chosen, Role.FEATURE, "--columns")
     for patterns, role, option in (
         (options.exclude, Role.IGNORED, "--exclude"),
         (options.id, Role.ID, "--id"),
@@ -103,6 +109,16 @@ def apply_options(table: Table, options: ReadOptions) -> Table:
     ):
         table = table.with_roles(table.match(patterns), role, option)
     return table
+
+
+def _with_numbers(table: Table, positions: list[int]) -> Table:
+    """Digits with leading zeros are read as codes, until they are named as measurements."""
+    columns = list(table.columns)
+    for j in positions:
+        if (levels := columns[j].levels) and all(map(str.isdecimal, levels)):
+            values = np.array([*map(float, levels), np.nan])[columns[j].values]
+            columns[j] = replace(columns[j], values=values, levels=None)
+    return replace(table, columns=tuple(columns))
 
 
 def require_features(table: Table) -> None:

@@ -115,8 +115,18 @@ def tame_range(ordered: Array, clipped: float = _CLIPPED) -> tuple[float, float]
 
 
 def rounding_step(ordered: Array) -> float:
-    """The usual gap between neighbouring values, if many of them are tied."""
+    """The usual gap between neighbouring values, if many of them are tied.
+
+    If most values were rounded and some were not, it is the gap between the rounded ones.
+    """
     gaps = np.diff(ordered)
+    starts = np.flatnonzero(np.append(True, gaps > 0))
+    sizes = np.diff(starts, append=len(ordered))
+    heaps = sizes >= max(5, 0.04 * len(ordered))
+    if heaps.sum() >= 4 and 2 * sizes[heaps].sum() > len(ordered):
+        spacing = np.diff(ordered[starts[heaps]])
+        if spacing.max() < 1.1 * spacing.min():
+            return float(spacing.min())
     steps = np.sort(gaps[gaps > 0])
     return float(steps[(len(steps) - 1) // 2]) if 0 < len(steps) < 0.9 * len(gaps) else 0.0
 

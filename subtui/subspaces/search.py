@@ -187,6 +187,11 @@ class Search:
             else None
         )
 
+    def _is_meagre(self, parts: list[tuple[Array, Array]]) -> bool:
+        """Whether nothing was found, or only one or two subspaces that barely beat chance."""
+        scores = np.concatenate([scores for _, scores in parts])
+        return len(scores) <= 2 and bool((scores < 1.5 * (self.scorer.chance or -np.inf)).all())
+
     def _found(self, seen: _Pass, complete: bool) -> Found:
         parts, notes = list(seen.interesting), list(self.scorer.notes)
         if self.scorer.chance is None and sum(len(level) for level, _ in parts) < _FEW:
@@ -196,9 +201,13 @@ class Search:
             held = np.concatenate([[-1], *(level.ravel() for level, _ in parts[1:])])
             alone = ~np.isin(parts[0][0][:, 0], held)
             parts[0] = parts[0][0][alone], parts[0][1][alone]
-        if seen.fallback is not None and not any(len(level) for level, _ in parts):
-            best = np.argsort(-seen.fallback[1], kind="stable")[:_FEW]
-            parts = [(seen.fallback[0][best], seen.fallback[1][best])]
+        if seen.fallback is not None and self._is_meagre(parts):
+            level, scores = seen.fallback
+            listed = np.concatenate([keys_of(each) for each, _ in parts])
+            best = np.argsort(-scores, kind="stable")[:_FEW]
+            best = best[~np.isin(keys_of(level[best]), listed)]
+            parts.append((level[best], scores[best]))
+            notes += ["little beats chance, so the next best are listed too"] * bool(len(listed))
         subspaces = [tuple(line) for level, _ in parts for line in level.tolist()]
         scores = np.concatenate([scores for _, scores in parts])
         order = np.argsort(-scores, kind="stable").tolist()

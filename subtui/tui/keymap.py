@@ -185,7 +185,7 @@ KEYMAP: Keymap = {
         ("step_back", "backspace", "step back to the rows before that"),
     ),
     "program": _keys(
-        *((f"open_{name}", key, f"the {name} tab") for name, key in TABS.items()),
+        *((f"open_{name}", key, f"the {name} tab", name) for name, key in TABS.items()),
         ("score", "S", "search with another score"),
         ("extend", "B", "continue the search, with twice the budget", "search on"),
         ("export", "e", "export rows, labels, this plot or a report", "export"),

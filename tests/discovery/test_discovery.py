@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.datasets import load_wine
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 import subtui
@@ -95,3 +96,26 @@ def test_counting_by_label(seed):
     bins, labels = rng.integers(4, size=(2, 50), dtype=np.uint8), rng.integers(-1, 3, 50)
     kernels.grouping.count_by_label(bins, labels, counts := np.zeros((2, 3, 4), np.float32))
     assert counts[1, 2].tolist() == np.bincount(bins[1, labels == 2], minlength=4).tolist()
+
+
+def test_three_close_clusters_in_a_small_real_table_are_found():
+    values, cultivars = load_wine(return_X_y=True)
+    assert normalized_mutual_info_score(subtui.discover(values).labels[:, 0], cultivars) > 0.85
+
+
+@pytest.mark.parametrize("blur", [0.01, 0.04])
+@pytest.mark.parametrize("bend", [lambda t: np.sin(8 * t), lambda t: np.tanh(3 * t)])
+def test_stretches_of_a_curve_are_no_clusters(bend, blur):
+    rng = np.random.default_rng(0)
+    t = rng.uniform(-1, 1, 1000)
+    values = np.column_stack([t, bend(t), rng.random(1000)]) + rng.normal(0, blur, (1000, 3))
+    assert not subtui.discover(values).alternatives
+
+
+def test_values_that_were_mostly_rounded_are_no_clusters():
+    rng = np.random.default_rng(0)
+    ratio = rng.normal(4, 1.2, 600)
+    written = np.where(rng.random(600) < 0.85, ratio.round(), ratio.round(2))
+    assert not subtui.discover(
+        np.column_stack([written, ratio + rng.normal(size=600)])
+    ).alternatives

@@ -64,6 +64,9 @@ FORMS = {
     "byte-order mark": "\ufeff" + CLEAN,
     "CRLF": joined(end="\r\n"),
     "CR": joined(end="\r"),
+    "a full stop": CLEAN.replace("3,plant", "3,plant."),
+    "wide letters": CLEAN.replace("3,plant", "3,ｐｌａｎｔ"),
+    "wide digits": CLEAN.replace("480.25", "４８０．２５"),
     "letter case": CLEAN.replace("3,plant", "3,PLANT "),
     **{
         f"empty as {word}": joined(cell=lambda c, w=word: c or w)
@@ -202,3 +205,14 @@ def test_the_samples():
 def test_real_files(shared, name, shape):
     table = Request.of({}).table(shared / "data" / name)
     assert (table.size, len(table.features)) == shape
+
+
+def test_dates_written_as_numbers_are_not_searched(tmp_path):
+    table = read(tmp_path, "Date Egg,mass\n39395,39400\n39397,39300\n39402,39500\n")
+    assert table.names(table.features) == ["mass"]
+
+
+def test_padded_digits_are_codes_until_they_are_named_as_measurements(tmp_path):
+    text = "minutes,x\n007,1.5\n120,2.5\n045,4\n"
+    assert read(tmp_path, text).features == (1,)
+    assert read(tmp_path, text, columns="minutes").columns[0].values.tolist() == [7, 120, 45]

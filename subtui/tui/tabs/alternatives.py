@@ -67,6 +67,8 @@ class AlternativesTab(Tab):
         self.partner: Partner | None = None
 
     def hints(self) -> str:
+        if not self._found:
+            return "open_groups open_results"
         return "enter inspect compare adopt export unlike next_pane"
 
     def colouring(self) -> Colouring:
@@ -128,7 +130,9 @@ class AlternativesTab(Tab):
                 [
                     NOTHING,
                     *discovery.notes,
+                    "",
                     "Tab 1 still shows how the columns depend on each other.",
+                    "To divide the rows all the same, r on tab 6 runs kmeans or gmm.",
                 ]
             )
         return f"{jobs.failed.get(DISCOVERING, 'The discovery was stopped.')}\nn runs it again."

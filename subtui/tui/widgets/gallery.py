@@ -48,7 +48,7 @@ class Gallery:
             across -= 1  # few cards grow to fill the room
         while self.zoom is None and down > 1 and across * (down - 1) >= count and across <= down:
             down -= 1
-        self.across, self.down = (1, 1) if alone else (across, down)
+        self.across, self.down = (1, 1) if alone or count == 1 else (across, down)
         self.move(0, 0)
         line, lines = self.cursor // self.across, -(-count // self.across)
         self.top = max(0, line - self.down + 1, min(self.top, line, lines - self.down))
