@@ -44,7 +44,7 @@ class EvaluationResult(Result):
     def summary(self) -> Iterator[str | Grid]:
         for number, each in enumerate(self.evaluations, 1):
             yield Heading(f"{number}. {each.quality.clustering.name}")
-            yield from (f"   {d.sentence}" for d in each.diagnoses if len(self.evaluations) <= 4)
+            yield from (f"- {d.sentence}" for d in each.diagnoses if len(self.evaluations) <= 4)
         yield from ("", comparison_grid(self.evaluations), self.evaluations[0].standard.caption)
 
     def plots(self) -> "Sequence[Plot]":

@@ -29,7 +29,7 @@ def evaluate(
     force: bool,
     **given: Any,
 ) -> None:
-    """Judge clusterings: criteria, diagnoses, and measures against a truth.
+    """Judge clusterings, by themselves and against a truth.
 
     A RESULT is a file of subtui, OpenSubspace or R, a folder of ELKI, a CSV of labels, or a column.
 

@@ -16,7 +16,9 @@ from subtui.files.samples import SAMPLES, USE_CASES
 @options.reading
 @click.pass_obj
 def explore(keys: dict[str, str] | None, data: str, **given: Any) -> int:
-    """Open a table or a saved workspace on screen; the word explore can be left out.
+    """Open a table or a saved workspace on screen.
+
+    The word explore can be left out.
 
     \b
     subtui samples.csv --label species

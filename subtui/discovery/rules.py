@@ -11,6 +11,7 @@ from subtui.model.table import Table
 from subtui.model.where import quoted
 
 _MOST_CONDITIONS = 4
+_GOOD_ENOUGH = 0.8  # F1
 _WORTH_A_CONDITION = 0.012  # of F1
 
 
@@ -66,8 +67,20 @@ class RuleFinder:
         self._margin = np.where(gaps > 0, 1e-3 * gaps / (gaps.sum(1)[:, None] + 1e-300), -np.inf)
 
     def conditions(self, members: Array) -> tuple[Condition, ...]:
-        """`members` marks the cluster among the finder's rows."""
-        chosen: list[Condition] = []
+        """`members` marks the cluster among the finder's rows.
+
+        A cluster that lies between others is lost by a greedy start, so a wide one is tried too.
+        """
+        score, chosen = self._grown(members, [])
+        if score < _GOOD_ENOUGH:
+            wide: list[Condition] = []
+            for _ in range(_MOST_CONDITIONS - 1):
+                wide.append(self._best(members, wide, recall_weight=8)[1])
+            other = self._grown(members, list(dict.fromkeys(wide)))
+            chosen = other[1] if other[0] > score + 0.05 else chosen
+        return tuple(sorted(chosen, key=lambda c: (self._columns.index(c.column), not c.above)))
+
+    def _grown(self, members: Array, chosen: list[Condition]) -> tuple[float, list[Condition]]:
         score = 0.0
         while len(chosen) < _MOST_CONDITIONS:
             better, condition = self._best(members, chosen)
@@ -76,22 +89,22 @@ class RuleFinder:
             score, chosen = better, [*chosen, condition]
             for _ in chosen[1:]:  # the earlier ones may now be placed better
                 better, condition = self._best(members, chosen[1:])
-                score, chosen = (
-                    max(score, better),
-                    [*chosen[1:], condition if better > score else chosen[0]],
-                )
-        return tuple(sorted(chosen, key=lambda c: (self._columns.index(c.column), not c.above)))
+                chosen = [*chosen[1:], condition if better > score else chosen[0]]
+                score = max(score, better)
+        return score, chosen
 
-    def _best(self, members: Array, given: Sequence[Condition]) -> tuple[float, Condition]:
+    def _best(
+        self, members: Array, given: Sequence[Condition], recall_weight: float = 1
+    ) -> tuple[float, Condition]:
         fits = np.ones(len(members), bool)
         for each in given:
             fits &= each.holds(self._table, self._rows)
         filled = ~np.isnan(self._sorted)
         hits, taken = (np.cumsum(each[self._order] & filled, 1) for each in (fits & members, fits))
         sides = (hits, taken), (hits[:, -1:] - hits, taken[:, -1:] - taken)
-        scores = np.array(
-            [2 * a[:, :-1] / (b[:, :-1] + members.sum()) + self._margin for a, b in sides]
-        )
+        size = recall_weight * members.sum()
+        scores = np.array([a[:, :-1] / (b[:, :-1] + size) for a, b in sides])
+        scores = (1 + recall_weight) * scores + self._margin
         above, line, at = np.unravel_index(scores.argmax(), scores.shape)
         score = float(scores[above, line, at])
         value = round_between(*self._sorted[line, at : at + 2].tolist()) if score > 0 else 0.0

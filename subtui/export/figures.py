@@ -79,7 +79,7 @@ def _parallels(axes: Any, plot: Parallels) -> None:
 def _bars(axes: Any, plot: Bars) -> None:
     places = -np.arange(len(values := plot.values[:30]))
     axes.bar_label(axes.barh(places, values, color=_BLUE), fmt="%.4g", padding=2, size=7)
-    axes.set_yticks(places, [_text(label, 28) for label in plot.labels[:30]])
+    axes.set_yticks(places, [_text(label, 28) for label in plot.labels[:30]], size=7)
     axes.margins(x=0.12)
 
 

@@ -54,9 +54,11 @@ def alternative_facts(prepared: Prepared, alternative: Alternative) -> list[str]
 def clusters_grid(prepared: Prepared, alternative: Alternative) -> Grid:
     table, rows = prepared.table, []
     for each in explain(prepared, alternative).clusters:
-        rich = (
-            f"{table.columns[e.column].name} = {e.value} ({e.inside:.0%})" for e in each.rich_in[:2]
-        )
+        rich, named = [], None
+        for value in each.rich_in[:2]:
+            name = f"{table.columns[value.column].name} = " * (value.column != named)
+            rich.append(f"{name}{value.value} ({value.inside:.0%})")
+            named = value.column
         figures = f"{each.rule.precision:.2f}", f"{each.rule.recall:.2f}"
         rows.append([str(each.label), f"{each.size:,}", each.rule.spelled(table), *figures])
         typical = f"e.g. {table.row_name(each.typical[0])}" if table.having(Role.ID) else ""
