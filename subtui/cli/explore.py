@@ -50,8 +50,6 @@ def demo(keys: dict[str, str] | None, name: str, **given: Any) -> int:
     from subtui.api.exploring import run_app
 
     if name in USE_CASES and not (given["cluster"] or given["result"]):
-        given["cluster"], given["truth"] = (
-            [USE_CASES[name][0]],
-            given["truth"] or USE_CASES[name][1],
-        )
+        spec, classes = USE_CASES[name]
+        given |= {"cluster": [spec], "truth": given["truth"] or classes}
     return run_app(SAMPLES[name], keys=keys, **given).return_code or 0

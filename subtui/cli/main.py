@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
@@ -96,12 +97,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return USAGE
 
 
+def _collect_later() -> None:
+    """The first seconds are imports, which make many objects and little garbage."""
+    gc.set_threshold(1_000_000)
+    timer = threading.Timer(5, gc.set_threshold, [20_000])
+    timer.daemon = True
+    timer.start()
+
+
 def run() -> NoReturn:
     for library in "OPENBLAS", "OMP", "MKL":  # the pool is the only parallelism
         os.environ[f"{library}_NUM_THREADS"] = "1"
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    gc.set_threshold(100_000)  # imports make many objects, and little garbage
+    _collect_later()
     Termination.catch()
     status = main()
     with suppress(OSError):

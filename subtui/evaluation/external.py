@@ -60,7 +60,7 @@ def _f1(found: Sets, known: Sets, common: Array) -> float:
     owners, total = (common.astype(float) ** 2 / known.sizes).argmax(1), 0.0
     for i in np.unique(owners):
         union = found.uses(np.flatnonzero(owners == i)) > 0
-        total += 2 * union[known.members[i],].sum() / (union.sum() + known.sizes[i])
+        total += 2 * union.take(known.members[i]).sum() / (union.sum() + known.sizes[i])
     return float(total / len(known))
 
 

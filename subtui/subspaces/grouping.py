@@ -41,6 +41,13 @@ class Hierarchy:
     merges: Array
     seconds: float = 0.0
 
+    @classmethod
+    def ungrouped(cls, found: Found, measure: Similarity) -> "Hierarchy":
+        """As if no two were alike: each level sets the next best subspace apart."""
+        size = len(found)
+        merges = [[i and size + i - 1, size - 1 - i, 1, i + 2] for i in range(size - 1)]
+        return cls(found, measure, np.eye(size, dtype=np.float32), np.reshape(merges, (-1, 4)))
+
     @cached_property
     def _tree(self) -> tuple[list[int], list[tuple[int, int]]]:
         """Each node's representative; and each merge's children, the one with it first."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from subtui.subspaces.scores.base import Sample, Scorer
 DEFAULT_SAMPLE = 1500
 MAX_KEPT = 5000
 _FEW, _MANY = 24, 150
+_GLIMPSED = 12
 _ROWS_A_TASK = 60_000
 
 
@@ -160,10 +162,13 @@ class Search:
         seen.left_out += len(new) - quota
         new = new[choose(level[new], promise[new], quota)] if quota else new[:0]
         size = max(1, min(self._task_size, -(-len(new) // 8)))
-        tasks = (level[new[at : at + size]] for at in range(0, len(new), size))
+        opening = min(size, _GLIMPSED) if width == 2 else size
+        tasks = np.split(level[new], range(opening, len(new), size)) if len(new) else []
+        alone = int(width == 2)  # the first glimpse does not wait for busy cores
         parts: list[Array] = [np.zeros(0)]
         try:
-            for part in self._pool.map(_score, self.scorer, tasks):
+            head = (_score(self.scorer, task) for task in tasks[:alone])
+            for part in chain(head, self._pool.map(_score, self.scorer, tasks[alone:])):
                 parts.append(part)
                 skipped = int(np.isnan(part).sum())
                 self._evaluated += len(part) - skipped

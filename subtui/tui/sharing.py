@@ -43,32 +43,16 @@ class Sharing:
 
     def do_export(self) -> None:
         workspace, selected = self.workspace, self.workspace.selection.count
+        rows, labelled = partial(self._rows, True), partial(self._rows, False)
         offers: list[tuple[str, str, Sequence[str], Writer]] = [
-            *[
-                (
-                    f"the {count(selected, 'selected row')}",
-                    "-selected",
-                    TABLES,
-                    partial(self._rows, True),
-                )
-            ]
-            * bool(selected),
-            (
-                "the table, with a column for each clustering",
-                "-labelled",
-                TABLES,
-                partial(self._rows, False),
-            ),
+            ("the table, with a column for each clustering", "-labelled", TABLES, labelled),
             ("this plot", f"-{self.host.current}", FIGURES, self._figure),
-            (
-                "a report",
-                "-report",
-                (".html",),
-                lambda path: write_report(workspace.snapshot(), path, workspace.session.pool),
-            ),
-            *[("the result in focus", "-result", RESULTS, self._result)]
-            * (workspace.result is not None),
+            ("a report", "-report", (".html",), self._report),
         ]
+        if selected:
+            offers.insert(0, (f"the {count(selected, 'selected row')}", "-selected", TABLES, rows))
+        if workspace.result is not None:
+            offers.append(("the result in focus", "-result", RESULTS, self._result))
         choices = [
             (name, " ".join(suffixes[:3]), partial(self._ask, name, ending, suffixes, writer))
             for name, ending, suffixes, writer in offers
@@ -111,6 +95,9 @@ class Sharing:
             write_figure(plots, suffix, file)
 
         return _into(path, write)
+
+    def _report(self, path: Path) -> Work[None]:
+        return write_report(self.workspace.snapshot(), path, self.workspace.session.pool)
 
     def _result(self, path: Path) -> Work[None]:
         result, table = self.workspace.result, self.workspace.whole.table

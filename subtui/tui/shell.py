@@ -13,7 +13,7 @@ from subtui.tui.commands import Commands
 from subtui.tui.dialogs import Dialog, Picker, Reader
 from subtui.tui.keeping import Keeper
 from subtui.tui.keymap import KEYMAP, TABS, Keymap, keys_for, shown
-from subtui.tui.registry import TAB_TYPES
+from subtui.tui.registry import tab_type
 from subtui.tui.sharing import Sharing
 from subtui.tui.tab import FAR, Tab
 from subtui.tui.theme import THEMES, Theme
@@ -47,7 +47,7 @@ class Shell:
 
     def attach(self, workspace: Workspace, restored: Path | None = None) -> None:
         self.workspace, self.keeper = workspace, Keeper(workspace, self, self.attach, restored)
-        self.tabs = {name: TAB_TYPES[name](workspace, self) for name in TABS}
+        self.tabs = {}
         sharing = Sharing(workspace, self, lambda: self.tabs[self.current])
         self._commands = Commands(workspace, self), sharing, self.keeper
         saved = workspace.saved_tab in TABS and (restored or not self._asked_for)
@@ -63,8 +63,10 @@ class Shell:
 
     def open(self, tab: str) -> None:
         self.current = tab
-        if self.tab:
-            self.tab.opened()
+        if self.workspace:
+            if tab not in self.tabs:
+                self.tabs[tab] = tab_type(tab)(self.workspace, self)
+            self.tabs[tab].opened()
 
     def ask(self, dialog: Dialog) -> None:
         self.dialog = dialog

@@ -26,6 +26,7 @@ from subtui.workspace.snapshot import Stage
 JOB, DISCOVERING = "searching", "discovering"
 _PREVIEWED = 300
 _PREVIEW_INTERVAL = 1.0
+_FIRST_PICTURES = 0.2  # seconds for which the search leaves them the cores
 
 
 class Exploration:
@@ -131,7 +132,13 @@ class Exploration:
                 while True:
                     step = next(steps)
                     yield replace(step, partial=None)
-                    if step.partial and time.monotonic() - previewed > _PREVIEW_INTERVAL:
+                    if step.partial and previewed == -np.inf:
+                        glimpse = step.partial.thinned(_PREVIEWED)
+                        similarity = self.settings.similarity
+                        yield replace(step, partial=Hierarchy.ungrouped(glimpse, similarity))
+                        time.sleep(_FIRST_PICTURES)
+                        previewed = time.monotonic() - _PREVIEW_INTERVAL
+                    elif step.partial and time.monotonic() - previewed > _PREVIEW_INTERVAL:
                         preview = yield from self._group(step.partial.thinned(_PREVIEWED), pinned)
                         yield replace(step, partial=preview)
                         previewed = time.monotonic()

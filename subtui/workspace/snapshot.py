@@ -119,14 +119,10 @@ class Snapshot:
                     f"--{name}={each}" for each in (value if isinstance(value, tuple) else [value])
                 ]
         for each in filter(None, [*self.results, self.truth]):
-            if "kept" not in each.origin and "columns" not in each.origin:
-                source = (
-                    "--truth"
-                    if each is self.truth
-                    else "--cluster"
-                    if "spec" in each.origin and "source" not in each.origin
-                    else "--result"
-                )
-                if given := each.origin.get("source") or each.origin.get("spec"):
-                    words.append(f"{source}={given}")
+            if "kept" in each.origin or "columns" in each.origin:  # pruned, or run in one view
+                continue
+            if source := each.origin.get("source"):
+                words.append(f"--{'truth' if each is self.truth else 'result'}={source}")
+            elif spec := each.origin.get("spec"):
+                words.append(f"--cluster={spec}")
         return shlex.join(dict.fromkeys(words))

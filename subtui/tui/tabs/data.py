@@ -37,6 +37,13 @@ def _summary(prepared: Prepared, position: int) -> tuple[str, str]:
     return spark(_TALLEST * densities(prepared, [position], _BINS)[0]), extent
 
 
+def _percent(share: float) -> str:
+    """Only none is blank, and only all is 100%."""
+    if 0 < share < 0.005 or 0.995 <= share < 1:
+        return "<1%" if share < 0.5 else ">99%"
+    return f"{share:.0%}" if share else ""
+
+
 def _short(column: Column, row: int) -> str:
     text = column.cell(row)
     return number(column.values[row], 5) if column.numeric and len(text) > 8 else text
@@ -95,15 +102,7 @@ class DataTab(Tab):
             histogram, extent = _summary(self.workspace.prepared, position)
             pen = theme.text if column.role is Role.FEATURE else theme.dim
             share = column.missing / table.size
-            empty = (
-                ""
-                if not share
-                else "<1%"
-                if share < 0.005
-                else ">99%"
-                if 0.995 <= share < 1
-                else f"{share:.0%}"
-            )
+            empty = _percent(share)
             return [
                 (fit(column.name, width - 1) + " " + fit(column.role, 8), pen),
                 (

@@ -1,7 +1,6 @@
 """The Results tab."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -11,19 +10,18 @@ from subtui.algorithms import ALGORITHMS
 from subtui.algorithms.base import Algorithm
 from subtui.evaluation.criteria import CRITERIA
 from subtui.evaluation.external import MEASURES
-from subtui.evaluation.matching import KINDS, correspond
+from subtui.evaluation.matching import correspond
 from subtui.evaluation.pruning import Cover
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.spec import parse_spec, parse_sweep
-from subtui.model.text import count, figure, listed
+from subtui.model.text import count, figure
 from subtui.tui.canvas import Canvas, Line, fit, width_of
 from subtui.tui.dialogs import Form, Picker, Prompt
 from subtui.tui.tab import Host, Tab
-from subtui.tui.theme import BOLD
 from subtui.tui.widgets.curve import draw_curve
-from subtui.tui.widgets.details import heading
-from subtui.tui.widgets.lister import Lister, Page, hanging, paragraph
+from subtui.tui.widgets.lister import Lister, Page
+from subtui.tui.widgets.result_facts import comparison_lines, criteria_lines
 from subtui.views.ink import Colouring
 from subtui.views.plots import Bars, Curve, Plot
 from subtui.views.sweeps import short_names, sweep_through
@@ -114,11 +112,10 @@ class ResultsTab(Tab):
             min(len(results) + 3, canvas.height * 9 // 20) if canvas.height >= 14 else canvas.height
         )
         for name, place in self.arrange(canvas, table=top, details=bottom).items():
-            (
-                partial(self._paint_table, results=results)
-                if name == "table"
-                else self._paint_details
-            )(place)
+            if name == "table":
+                self._paint_table(place, results)
+            else:
+                self._paint_details(place)
 
     def _paint_table(self, canvas: Canvas, results: list[Clustering]) -> None:
         theme, standard, names = canvas.theme, self.workspace.standard, short_names(results)
@@ -219,74 +216,16 @@ class ResultsTab(Tab):
         inner = canvas.frame(
             result.name if other is None else f"{other.name} → {result.name}", active
         ).part(1, 0)
-        studies = [self.workspace.study(each) for each in (result, other) if each is not None]
-        if waiting := [each for each in studies if isinstance(each, str)]:
-            inner.notice(waiting[0])
-        elif inner:
-            ready = [each for each in studies if isinstance(each, Study)]
-            self.page.paint(
-                inner,
-                self._about(ready[0], inner)
-                if other is None
-                else self._comparison(ready[1], ready[0], inner),
-            )
-
-    def _about(self, study: Study, canvas: Canvas) -> list[Line]:
-        theme, lines = canvas.theme, list[Line]()
-        for each in study.diagnoses:
-            lines += hanging(("! ", theme.share), each.sentence, canvas.width - 1, theme.text)
-        lines = lines or [
-            [("None of the known faults." if study.clusters else "It has no cluster.", theme.text)]
-        ]
-        lines += [[], heading("Criteria (means over the clusters)", theme)]
-        for name, about in CRITERIA.items():
-            lead = f"{name.replace('_', ' '):<21}{figure(study.quality.overall[name]):>6} "
-            lines.append(
-                [
-                    (lead, theme.text),
-                    (about if canvas.width > 110 else about.split(":")[0], theme.dim),
-                ]
-            )
-        return lines
-
-    def _comparison(self, first: Study, second: Study, canvas: Canvas) -> list[Line]:
-        theme = canvas.theme
-        if (
-            links := self.workspace.memo.get(
-                correspond, first.quality.cells.rows, second.quality.cells.rows
-            )
-        ) is None:
-            return []
-        totals = Counter(link.kind for link in links)
-        lines = paragraph(
-            ", ".join(f"{kind}: {totals[kind]:,}" for kind in KINDS),
-            canvas.width,
-            theme.text | BOLD,
-        )
-        paired = (link for link in links if link.first and link.second)
-        for link in sorted(paired, key=lambda link: (KINDS.index(link.kind), -link.likeness))[
-            :1000
-        ]:
-            sides = (
-                listed([study.names[i] for i in own], 6)
-                for study, own in ((first, link.first), (second, link.second))
-            )
-            likeness = f"  {link.likeness:.0%} of the rows"
-            lines.append(
-                [
-                    (f"{link.kind:<12}", theme.accent),
-                    (" → ".join(sides), theme.text),
-                    (likeness, theme.dim),
-                ]
-            )
-        for kind, study in zip(KINDS[-2:], (first, second), strict=True):
-            if alone := [
-                study.names[(*link.first, *link.second)[0]] for link in links if link.kind == kind
-            ]:
-                lines += hanging(
-                    (f"{kind:<12}", theme.accent), listed(alone, 60), canvas.width, theme.text
-                )
-        return lines
+        study = self.workspace.study(result)
+        theirs = study if other is None else self.workspace.study(other)
+        if isinstance(study, str) or isinstance(theirs, str):
+            inner.notice(study if isinstance(study, str) else str(theirs))
+        elif other is None:
+            self.page.paint(inner, criteria_lines(study, inner))
+        else:
+            rows = theirs.quality.cells.rows, study.quality.cells.rows
+            if (links := self.workspace.memo.get(correspond, *rows)) is not None:
+                self.page.paint(inner, comparison_lines(theirs, study, links, inner))
 
     def plots(self) -> Sequence[Plot]:
         if curve := self._curve():
