@@ -5,8 +5,9 @@ from importlib import import_module
 
 import benchmarks.measuring  # noqa: F401  (it limits the libraries' threads before they load)
 
-PARTS = "search", "discovery", "algorithms", "scale", "features", "screens"
+PARTS = "search", "discovery", "algorithms", "scale", "cores", "features", "screens"
 
-for part in sys.argv[1:] or PARTS:
-    module, _, function = part.partition(".")
-    getattr(import_module(f"benchmarks.{module}"), function or "main")()
+if __name__ == "__main__":  # Dask's workers import this module too
+    for part in sys.argv[1:] or PARTS:
+        module, _, function = part.partition(".")
+        getattr(import_module(f"benchmarks.{module}"), function or "main")()

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -35,15 +36,11 @@ def calls(path):
     found = subtui.discover(path)
     clustered = subtui.cluster(table, "proclus")
     found.save(work := FOLDER / "work.subtui", True)
+    classed = _with_classes(table)
     yield "read", lambda: Request.of({}).table(path)
     for score in "structure", "surfing", "hics", "enclus", "label":
-        classes = {"score": "label:column=c0"} if score == "label" else {"score": score}
-        yield (
-            f"search, {score}",
-            lambda given=classes: subtui.search(
-                _with_classes(table) if "column" in given["score"] else table, **given
-            ),
-        )
+        data, spec = (classed, "label:column=c0") if score == "label" else (table, score)
+        yield f"search, {score}", partial(subtui.search, data, score=spec)
     for name, similarity in SIMILARITIES.items():
         yield (
             f"group, {name}",

@@ -86,6 +86,11 @@ class Pool:
         self.threads = threads or permitted_cores()
         self._executor = ThreadPoolExecutor(self.threads, "subtui", _give_way if gentle else None)
 
+    @property
+    def width(self) -> int:
+        """How many tasks of `map` run at once."""
+        return self.threads
+
     def map(
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:

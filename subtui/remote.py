@@ -49,6 +49,10 @@ class RemotePool(Pool):
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
         self._sent: tuple[object, Any] = self, None
 
+    @property
+    def width(self) -> int:
+        return max(1, sum(self._client.nthreads().values()))
+
     def map(
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
@@ -60,7 +64,7 @@ class RemotePool(Pool):
             if self._sent[0] is not shared:
                 with warnings.catch_warnings(action="ignore"):  # that this is large
                     self._sent = shared, client.submit(_opened, pickle.dumps(shared), pure=False)
-            sent, ahead = self._sent[1], 4 * sum(client.nthreads().values())
+            sent, ahead = self._sent[1], 4 * self.width
             yield from in_order(
                 lambda item: client.submit(_run, task, sent, item, pure=False), items, ahead
             )

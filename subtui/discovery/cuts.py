@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -151,6 +152,14 @@ def neighbour_graph(values: Array, k: int = _NEIGHBOURS) -> tuple[Array, Array]:
     """Each row's nearest others, and its distances to them."""
     lists = kernels.agreement.neighbour_lists(values, np.arange(len(values)), values.shape[1], k)
     return lists, np.sqrt(np.square(values[:, lists] - values[:, :, None]).sum(0))
+
+
+def sparse_graph(lists: Array, lengths: Array) -> Any:
+    """Neighbour lists as SciPy's graph routines take them."""
+    from scipy.sparse import csr_array
+
+    starts = np.arange(0, lists.size + 1, lists.shape[1], dtype=np.int32)
+    return csr_array((lengths.ravel(), lists.ravel().astype(np.int32), starts), (len(lists),) * 2)
 
 
 def curved_cut(values: Array, least: int) -> Cut | None:

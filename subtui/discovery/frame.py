@@ -8,6 +8,7 @@ import numpy as np
 
 from subtui import kernels
 from subtui.discovery.coding import Coding, fit_coding
+from subtui.discovery.cuts import sparse_graph
 from subtui.geometry.prepare import Prepared, jitter, scramble
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
@@ -120,15 +121,13 @@ class Frame:
     def repeats(self) -> float:
         """How many rows are one observation: above 1 if the table is dozens of small clumps, as
         repeated measurements are. Gaps between such clumps come about by chance."""
-        from scipy.sparse import csr_array
         from scipy.sparse.csgraph import connected_components
 
         if len(self.values) < 4 or self.size < 100:
             return 1.0
         values = np.nan_to_num(self.values[:100])
         lists = kernels.agreement.neighbour_lists(values, np.arange(len(values)), self.size, _LINKS)
-        starts = np.arange(0, lists.size + 1, _LINKS)
-        graph = csr_array((np.ones(lists.size), lists.ravel(), starts), (self.size, self.size))
+        graph = sparse_graph(lists, np.ones(lists.shape))
         sizes = np.bincount(connected_components(graph, directed=False)[1])
         clumps = sizes[sizes <= max(30, self.size / 40)]
         return (

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from subtui.discovery.bridges import Cloud, is_crowded
-from subtui.discovery.cuts import standardised
+from subtui.discovery.cuts import sparse_graph, standardised
 from subtui.geometry.valleys import find_valleys
 from subtui.model.arrays import Array
 
@@ -44,11 +44,9 @@ def _meetings(labels: Array, lists: Array, reach: Array) -> tuple[bool, bool]:
 
 def _path(lists: Array, lengths: Array) -> Array:
     """Each row's distance from one end, going from neighbour to neighbour."""
-    from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
-    starts = np.arange(0, lists.size + 1, lists.shape[1])
-    graph = csr_array((lengths.ravel() + 1e-9, lists.ravel(), starts), (len(lists),) * 2)
+    graph = sparse_graph(lists, lengths + 1e-9)
     end = np.nan_to_num(dijkstra(graph, False, 0), posinf=0).argmax()
     return dijkstra(graph, False, end)
 

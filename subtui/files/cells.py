@@ -49,7 +49,7 @@ def to_columns(cells: Cells, options: ReadOptions) -> list[Column]:
 
     def convert(_: None, j: int) -> Column:
         array, cells.arrays[j] = cells.arrays[j], None
-        name, large = " ".join(cells.names[j].split()), array.nbytes > 1 << 22
+        name, large = " ".join(cells.names[j].split()), len(array) > 500_000
         column = _convert(name, array[: len(array) - footer], cells, options)
         if j in cells.nominal or pa.types.is_dictionary(array.type):
             column = column.given(Role.LABEL, "declared as categories")

@@ -161,7 +161,7 @@ class Search:
         quota = min(len(new), spare if roomy else max(int(share * spare), min(spare, 8)))
         seen.left_out += len(new) - quota
         new = new[choose(level[new], promise[new], quota)] if quota else new[:0]
-        size = max(1, min(self._task_size, -(-len(new) // 8)))
+        size = max(1, min(self._task_size, -(-len(new) // max(8, 2 * self._pool.width))))
         opening = min(size, _GLIMPSED) if width == 2 else size
         tasks = np.split(level[new], range(opening, len(new), size)) if len(new) else []
         alone = int(width == 2)  # the first glimpse does not wait for busy cores

@@ -1,0 +1,76 @@
+"""What 64 cores should give: an estimate from the times of single tasks on one."""
+
+import time
+from unittest.mock import patch
+
+import subtui
+from benchmarks.measuring import best_of, heading, row, spell, times
+from benchmarks.tables import path_of
+from subtui.api.request import Request
+from subtui.files.samples import SAMPLES
+from subtui.parallel import Pool
+from subtui.remote import RemotePool
+
+CORES = 64
+
+
+class Recorder(Pool):
+    """Splits work as for 64 cores, and times each task."""
+
+    width = CORES
+
+    def __init__(self):
+        super().__init__(1)
+        self.rounds = []
+
+    def map(self, task, shared, items):
+        self.rounds.append(seconds := [])
+        for item in items:
+            began = time.perf_counter()
+            result = task(shared, item)
+            seconds.append(time.perf_counter() - began)
+            yield result
+
+
+def nothing(shared, item):
+    return item
+
+
+def overhead():
+    """Seconds for each task that does nothing, on a local Dask cluster."""
+    from distributed import LocalCluster
+
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 60}
+    with LocalCluster(n_workers=1, threads_per_worker=4, **local) as cluster:
+        pool = RemotePool(cluster.scheduler_address)
+        seconds = best_of(lambda: list(pool.map(nothing, None, range(500)))) / 500
+        pool.close()
+    return seconds
+
+
+def main():
+    each = overhead()
+    heading(
+        f"An estimate for {CORES} cores; Dask takes {spell(each)} for each task",
+        "job",
+        "one core",
+        "serial share",
+        "tasks",
+        "gain, no overhead",
+        "gain, Dask",
+    )
+    foods, tall = (Request.of({}).table(path) for path in (SAMPLES["foods"], path_of(100_000, 30)))
+    sweep = "doc:alpha=0.02/0.03/0.04/0.05,beta=0.1/0.15/0.2/0.25,width=1/1.5/2/3"
+    for name, job in {
+        "search, foods": lambda: subtui.search(foods),
+        "search, 100k × 30, all rows": lambda: subtui.search(tall, sample="all", budget=600),
+        "discover, foods": lambda: subtui.discover(foods),
+        "a sweep of 64, foods": lambda: subtui.cluster(foods, sweep),
+    }.items():
+        with patch.object(Request, "pool", return_value=(pool := Recorder())):
+            total = best_of(job, 1)
+        rounds = [seconds for seconds in pool.rounds if seconds]
+        serial, tasks = total - sum(map(sum, rounds)), sum(map(len, rounds))
+        ideal = serial + sum(max(*seconds, sum(seconds) / CORES) for seconds in rounds)
+        gains = (times(total / each) for each in (ideal, ideal + tasks * each))
+        row(name, spell(total), f"{serial / total:.1%}", f"{tasks:,}", *gains)
