@@ -60,10 +60,11 @@ def main():
         "gain, Dask",
     )
     foods, tall = (Request.of({}).table(path) for path in (SAMPLES["foods"], path_of(100_000, 30)))
+    subtui.search(foods), subtui.discover(foods), subtui.cluster(foods, "doc")  # loads the kernels
     sweep = "doc:alpha=0.02/0.03/0.04/0.05,beta=0.1/0.15/0.2/0.25,width=1/1.5/2/3"
     for name, job in {
         "search, foods": lambda: subtui.search(foods),
-        "search, 100k × 30, all rows": lambda: subtui.search(tall, sample="all", budget=600),
+        "search, 100k × 30, all rows": lambda: subtui.search(tall, sample="all"),
         "discover, foods": lambda: subtui.discover(foods),
         "a sweep of 64, foods": lambda: subtui.cluster(foods, sweep),
     }.items():

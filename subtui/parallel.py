@@ -61,23 +61,6 @@ def _give_way() -> None:
             os.nice(5)
 
 
-def in_order(
-    submit: Callable[[Item], Future[Result]], items: Iterable[Item], ahead: int
-) -> Iterator[Result]:
-    """The items' results, with at most `ahead` of them under way."""
-    waiting: deque[Future[Result]] = deque()
-    try:
-        for item in items:
-            waiting.append(submit(item))
-            if len(waiting) > ahead:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        for future in waiting:
-            future.cancel()
-
-
 class Pool:
     """Runs tasks on threads. Results come in order, so they never depend on timing."""
 
@@ -104,9 +87,17 @@ class Pool:
         if self.threads == 1:
             yield from (task(shared, item) for item in items)
             return
-        yield from in_order(
-            lambda item: self._executor.submit(task, shared, item), items, 3 * self.threads
-        )
+        waiting: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                waiting.append(self._executor.submit(task, shared, item))
+                if len(waiting) > 3 * self.threads:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            for future in waiting:
+                future.cancel()
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from subtui.model.errors import InputError
-from subtui.parallel import Item, Pool, Result, Shared, in_order
+from subtui.parallel import Item, Pool, Result, Shared
 
 _CONNECT, _WORKERS = 4, 600  # seconds
 
@@ -26,7 +26,7 @@ def _limit_libraries() -> None:
     threadpool_limits(1)
 
 
-def _run(task: Callable[[Shared, Item], Result], shared: Shared, item: Item) -> Result:
+def _run(item: Item, task: Callable[[Shared, Item], Result], shared: Shared) -> Result:
     _limit_libraries()
     return task(shared, item)
 
@@ -56,20 +56,28 @@ class RemotePool(Pool):
     def map(
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
-        from distributed import KilledWorker
+        from distributed import KilledWorker, as_completed
 
-        client = self._client
+        client, futures, ready = self._client, [], {}
         try:
             client.wait_for_workers(1, _WORKERS)
             if self._sent[0] is not shared:
                 with warnings.catch_warnings(action="ignore"):  # that this is large
                     self._sent = shared, client.submit(_opened, pickle.dumps(shared), pure=False)
-            sent, ahead = self._sent[1], 4 * self.width
-            yield from in_order(
-                lambda item: client.submit(_run, task, sent, item, pure=False), items, ahead
-            )
+            futures = client.map(_run, list(items), task=task, shared=self._sent[1], pure=False)
+            arriving = as_completed(futures, client.loop, with_results=True)
+            for future in futures:
+                while future.key not in ready:
+                    done, result = next(arriving)
+                    if done.cancelled():
+                        raise CancelledError(done.key)
+                    ready[done.key] = result
+                yield ready.pop(future.key)
         except (OSError, KilledWorker, CancelledError) as error:
             raise InputError(f"the Dask cluster failed: {error}") from None
+        finally:
+            for future in futures:
+                future.release()
 
     def close(self) -> None:
         self._client.close()
