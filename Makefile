@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint wheel bench docs
 
 demo: .venv/.run
 	$(BIN)/subtui demo
@@ -14,6 +14,17 @@ lint: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel: | $(BIN)/python
+	rm -rf build dist .venv-wheel
+	$(BIN)/python -m pip wheel -q --no-deps -w dist .
+	$(PYTHON) -m venv .venv-wheel
+	.venv-wheel/bin/python -m pip install -q dist/*.whl
+	$(BIN)/python -m scripts.check_wheel .venv-wheel
+
+docs: .venv/.run
+	$(BIN)/python scripts/build_reference.py
+	$(BIN)/python scripts/build_pictures.py
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(PARTS)

@@ -53,7 +53,7 @@ class Level:
     def clusters(self, labels: Array, rows: Array | None = None) -> list[Cluster]:
         """`labels` numbers the clusters through the level from 0, or is -1, for each of `rows`."""
         members, ends, firsts = kernels.bitsets.group(self.rows if rows is None else rows, labels)
-        spaces = list(map(tuple, self.spaces.tolist()))
+        spaces = list(zip(*self.spaces.T.tolist(), strict=True))
         owners = (np.searchsorted(self.starts, firsts, "right") - 1).tolist()
         spans = zip(pairwise(ends.tolist()), owners, strict=True)
         return [Cluster(members[a:b], spaces[owner]) for (a, b), owner in spans if b > a]

@@ -54,7 +54,8 @@ class Proclus(Algorithm):
             bad = np.flatnonzero(
                 (sizes < _SMALL * sizes.mean()) | (np.arange(self.k) == sizes.argmin())
             )
-            spare = rng.permutation(np.setdiff1d(candidates, best))[: len(bad)]
+            unused = candidates[np.isin(candidates, best, invert=True, kind="table")]
+            spare = rng.choice(unused, min(len(bad), len(unused)), replace=False)
             trial = best.copy()
             trial[bad[: len(spare)]] = spare
             yield Progress("proclus", stale, _PATIENCE)
@@ -134,7 +135,7 @@ class _Medoids:
 
     def cost(self, rows: Array) -> tuple[float, Array]:
         """The mean distance from the centroids in the clusters' columns, and each row's cluster."""
-        between = np.array([self._distances(row)[rows] for row in rows.tolist()])
+        between = np.array([self._distances(row).take(rows) for row in rows.tolist()])
         np.fill_diagonal(between, np.inf)
         chosen = self._columns(
             np.array(list(map(self._locality, rows.tolist(), between.min(1).tolist())))

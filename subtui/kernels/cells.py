@@ -1,6 +1,7 @@
 """Dense cells of a grid, and which of them touch."""
 
 import numpy as np
+from numpy import uintp
 
 from subtui.kernels.jit import kernel
 from subtui.kernels.linking import root
@@ -23,15 +24,18 @@ def split(
 
     A subspace's cells are numbered from 0. `bins` is each row's cell in the column, or `xi`.
     """
-    counts, at = np.empty((len(bins) // least + 1) * (xi + 1), np.int32), 0
+    counts, at = np.empty((len(bins) // least + 1) * (xi + 1), np.int32), uintp(0)
+    keys = np.empty(len(bins), np.uint32)
     for space in range(len(sizes)):
-        first, last, top = starts[space], starts[space + 1], 0
-        for i in range(first, last):
-            top = max(top, cells[i])
+        own, parents = rows[starts[space] : starts[space + 1]], cells[starts[space] :]
+        size, top = uintp(len(own)), 0
+        for i in range(size):
+            top = max(top, parents[i])
         for cell in range((top + 1) * (xi + 1)):
             counts[cell] = 0
-        for i in range(first, last):
-            counts[cells[i] * (xi + 1) + bins[rows[i]]] += 1
+        for i in range(size):
+            keys[i] = parents[i] * (xi + 1) + bins[uintp(own[i])]
+            counts[keys[i]] += 1
         dense, before = 0, at
         for parent in range(top + 1):
             for cell in range(parent * (xi + 1), parent * (xi + 1) + xi):
@@ -39,9 +43,10 @@ def split(
                 counts[cell] = dense if kept else -1
                 dense += kept
             counts[parent * (xi + 1) + xi] = -1
-        for i in range(first, last if dense else first):
-            new_rows[at], new_cells[at] = rows[i], counts[cells[i] * (xi + 1) + bins[rows[i]]]
-            at += new_cells[at] >= 0
+        for i in range(size if dense else uintp(0)):
+            cell = counts[keys[i]]
+            new_rows[at], new_cells[at] = own[i], cell
+            at += uintp(cell >= 0)
         sizes[space] = at - before
 
 

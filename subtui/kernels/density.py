@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import uintp
 
-from subtui.kernels.jit import helper, kernel
+from subtui.kernels.jit import helper, kernel, summing_helper
 from subtui.kernels.linking import root
 from subtui.model.arrays import Array
 
@@ -18,7 +18,7 @@ def _squares(values: Array, columns: Array, row: int, low: int, size: int, squar
             squares[i] += (line[i] - own) * (line[i] - own)
 
 
-@helper
+@summing_helper
 def _density(squares: Array, size: int, limit: float, eps: float, power: int) -> float:
     if power == 0:
         count = 0
@@ -27,9 +27,8 @@ def _density(squares: Array, size: int, limit: float, eps: float, power: int) ->
         return float(count)
     total = 0.0
     for i in range(uintp(size)):
-        if squares[i] <= limit:
-            height = 1 - squares[i] / (eps * eps)
-            total += height if power == 1 else height * height
+        height = 1 - squares[i] / (eps * eps) if squares[i] <= limit else 0.0
+        total += height if power == 1 else height * height
     return total / eps
 
 

@@ -32,3 +32,7 @@ def summing_kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
     return njit(no_cpython_wrapper=True, **_COMMON)(function)
+
+
+def summing_helper(function: Function) -> Function:
+    return njit(no_cpython_wrapper=True, fastmath=_REORDER, **_COMMON)(function)
