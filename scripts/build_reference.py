@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from subtui.cli.main import commands
-from subtui.cli.options import Command, units
+from subtui.cli.options import units
 from subtui.model.spec import spell
 from subtui.tui.keymap import EVERYWHERE, KEYMAP, TABS, shown
 
@@ -42,13 +42,16 @@ def command_line() -> Iterator[str]:
         command.format_usage(context, formatter)
         command.format_help_text(context, formatter)
         yield formatter.getvalue() + "```\n"
-        records = [each for param in command.params if (each := param.get_help_record(context))]
+        options = (each for each in command.params if isinstance(each, click.Option))
+        records = [each.get_help_record(context) for each in options]
         if known := [each[0].split()[0] for each in records if each in seen]:
             yield f"As above: {', '.join(f'`{each}`' for each in known)}.\n"
-        if isinstance(command, Command) and (new := [each for each in records if each not in seen]):
+        if new := [each for each in records if each not in seen]:
             yield "| Option | Meaning |\n|---|---|"
             for option, about in new:
-                yield "| `{}` | {} |".format(*(each.replace("|", "\\|") for each in (option, about)))
+                yield "| `{}` | {} |".format(
+                    *(each.replace("|", "\\|") for each in (option, about))
+                )
         seen.update(records)
 
 

@@ -1,6 +1,9 @@
 """Alternative clusterings."""
 
+import os
+import threading
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +14,7 @@ from subtui.api.request import Request
 from subtui.api.result import Heading, Result, Watcher, run
 from subtui.discovery.alternative import NOTHING, Alternative, Discovery
 from subtui.discovery.discover import discover as discovering
+from subtui.discovery.discover import load_libraries
 from subtui.discovery.explanation import Explained, explain
 from subtui.export import summaries
 from subtui.export.summaries import Grid
@@ -141,6 +145,12 @@ class DiscoveryResult(LabelledResult):
         return [alternative_plot(self.snapshot.stage, each) for each in self.alternatives]
 
 
+def _is_large(path: Path) -> bool:
+    with suppress(OSError):
+        return path.stat().st_size > 20 << 20
+    return False
+
+
 def discover(data: Any, *, progress: Watcher = bool, **options: Any) -> DiscoveryResult:
     """Find the different ways in which the rows cluster, and explain them.
 
@@ -148,6 +158,8 @@ def discover(data: Any, *, progress: Watcher = bool, **options: Any) -> Discover
     """
     request = Request.of(options)
     with request.working() as pool:
+        if isinstance(data, str | os.PathLike) and _is_large(Path(data)):
+            threading.Thread(target=load_libraries).start()
         start = request.start(data)
 
         def so_far(partials: list[Any]) -> Result:

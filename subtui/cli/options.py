@@ -128,6 +128,8 @@ screen = _all(
         help=", ".join(TABS),
     ),
     click.option("--projection", metavar="SPEC", help="For three or more columns.  [default: mds]"),
-    click.option("--theme", type=click.Choice(["dark", "light", "16", "mono"])),
+    click.option(
+        "--theme", type=click.Choice(["dark", "light", "16", "mono"]), help="The colours."
+    ),
     click.option("--ascii", is_flag=True, help="Draw without braille or line characters."),
 )

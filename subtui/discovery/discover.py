@@ -13,6 +13,7 @@ from subtui.discovery.partition import Partition
 from subtui.discovery.seeds import find_seeds
 from subtui.discovery.stability import stability
 from subtui.geometry.prepare import Prepared
+from subtui.geometry.valleys import find_valleys
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
 from subtui.model.progress import Progress, Work
@@ -48,6 +49,14 @@ def discover(prepared: Prepared, pool: Pool, unlike: str | None = None) -> Work[
         result = replace(result, alternatives=(*result.alternatives, new))
         yield Progress("labelling rows", done + 1, len(found), result)
     return replace(result, complete=True, seconds=time.perf_counter() - began)
+
+
+def load_libraries() -> None:
+    """What a first discovery would wait for; it can load while a large file is read."""
+    import scipy.cluster.hierarchy
+    import scipy.sparse.csgraph  # noqa: F401
+
+    find_valleys(np.zeros((1, 2)))
 
 
 def labeller_of(frame: Frame, table: Table, found: Partition, known: Known | None) -> Labeller:

@@ -132,7 +132,8 @@ def _groupings(centres: Array, labels: Array, others: Sequence[Array]) -> Iterat
 
 def _match(centres: Array, groups: Array) -> Array:
     """Pair off the clusters of all groups by where they lie in their group."""
-    from scipy.optimize import linear_sum_assignment
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching  # loads sooner
 
     members = [np.flatnonzero(groups == group) for group in range(groups.max() + 1)]
     offsets = [centres[rows] - centres[rows].mean(0) for rows in members]
@@ -140,6 +141,8 @@ def _match(centres: Array, groups: Array) -> Array:
     matched, pattern = np.zeros(len(groups), np.intp), offsets[0].copy()
     matched[members[0]] = np.arange(len(pattern))
     for rows, offset in zip(members[1:], offsets[1:], strict=True):
-        matched[rows] = linear_sum_assignment(offset @ pattern.T, maximize=True)[1]
+        likeness = offset @ pattern.T
+        costs = csr_array(np.round(1e6 * (likeness.max() - likeness)) + 1)
+        matched[rows] = min_weight_full_bipartite_matching(costs)[1]
         pattern[matched[rows]] += offset
     return matched

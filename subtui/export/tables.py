@@ -80,10 +80,12 @@ def to_arrow(
 def write_table(
     columns: Sequence[Column], suffix: str, file: IO[bytes], rows: Array | slice = slice(None)
 ) -> None:
-    from pyarrow import csv, parquet
-
     if suffix.lower() == ".parquet":
+        from pyarrow import parquet
+
         parquet.write_table(to_arrow(columns, rows), file)
     else:
+        from pyarrow import csv
+
         options = csv.WriteOptions(delimiter="\t" if suffix.lower() == ".tsv" else ",")
         csv.write_csv(to_arrow(columns, rows, guarded=True), file, options)

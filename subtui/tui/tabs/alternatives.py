@@ -104,10 +104,9 @@ class AlternativesTab(Tab):
         if not self._found:
             canvas.notice(self._why_empty())
             return
-        large = canvas.height >= 36
-        cards, below = canvas.above(
-            canvas.height - 18 if large else 9 if canvas.height >= 18 else canvas.height
-        )
+        wanted = 7 + max(len(each.clustering) for each in self._found)
+        lower = 18 if canvas.height >= 36 else min(wanted, canvas.height - 9)
+        cards, below = canvas.above(-lower if canvas.height >= 18 else canvas.height)
         clusters, cross = below.beside(-below.width * 2 // 5 if below.width >= 130 else below.width)
         if self.pane == "cross" and not cross:
             clusters, cross = cross, clusters
@@ -166,7 +165,8 @@ class AlternativesTab(Tab):
         active = self.pane == "clusters"
         told = self.workspace.memo.get(explain, self.workspace.prepared, own)
         place = f"{self._found.index(own) + 1} of {len(self._found)}"
-        title = f"{place}: strength {own.strength:.2f}, stability {own.stability:.2f}"
+        figures = f"strength {own.strength:.2f}, stability {own.stability:.2f}"
+        title = f"{place}: {count(len(own.clustering), 'cluster')}, {figures}"
         if not told:
             canvas.frame(title, active).notice("…")
             return
@@ -204,9 +204,9 @@ class AlternativesTab(Tab):
     def _about(self, told: Explanation, canvas: Canvas, with_rule: bool) -> list[Line]:
         each, table, theme = told.clusters[self.lister.cursor], self.workspace.table, canvas.theme
         rich = [
-            f"{e.value} {e.inside:.0%}"
+            f"{e.value} ({e.inside:.0%})"
             if len(e.value) > 7
-            else f"{table.columns[e.column].name} = {e.value} {e.inside:.0%}"
+            else f"{table.columns[e.column].name} = {e.value} ({e.inside:.0%})"
             for e in each.rich_in
         ]
         parts = {

@@ -50,7 +50,7 @@ class GroupsTab(Tab):
     def hints(self) -> str:
         if self.inside is not None:
             return "back inspect zoom_in maximise colour"
-        return "fewer more enter inspect toggle tree colour"
+        return "fewer more enter inspect open_alternatives toggle tree colour"
 
     @property
     def _cards(self) -> list[_Card]:
