@@ -32,7 +32,12 @@ def explore(keys: dict[str, str] | None, data: str, **given: Any) -> int:
 
 
 @click.command(cls=options.Command)
-@click.argument("name", type=click.Choice(list(SAMPLES), case_sensitive=False), default="foods")
+@click.argument(
+    "name",
+    metavar="[NAME]",
+    type=click.Choice(list(SAMPLES), case_sensitive=False),
+    default="foods",
+)
 @options.screen
 @options.clusterings
 @options.searching
