@@ -10,8 +10,10 @@ from subtui.api.searching import search
 from subtui.geometry.prepare import Prepared
 from subtui.model.progress import finish
 from subtui.parallel import Pool
+from subtui.subspaces.grouping import Hierarchy
 from subtui.subspaces.lattice import joins
 from subtui.subspaces.scores.surfing import Surfing
+from subtui.subspaces.search import Found
 from subtui.subspaces.similarity import Tanimoto, Topology
 from subtui.workspace.settings import Settings
 from tests.tables import blobs, sample, table_of
@@ -139,3 +141,10 @@ def test_similarities_with_empty_cells():
     assert agreement[0, 1] > 0.85
     assert abs(agreement[0, 2]) < 0.03
     assert shared[0].tolist() == pytest.approx([1, 0, 0, 2 / 3])
+
+
+@pytest.mark.parametrize("size", [1, 2, 7])
+def test_a_first_glimpse_shows_the_best_subspaces_in_order(size):
+    found = Found(tuple((j, j + 1) for j in range(size)), -np.arange(size), size, False)
+    groups = Hierarchy.ungrouped(found, Topology()).cut(min(size, 4))
+    assert [group.representative for group in groups] == list(range(min(size, 4)))
