@@ -57,7 +57,7 @@ class Branch:
 
         def extend(level: Level, column: int) -> Level:
             spaces, sizes = level.plus(column), np.empty(len(level.spaces), np.intp)
-            (rows, labels) = np.empty((2, len(level.rows)), np.int32)
+            rows, labels = np.empty((2, len(level.rows)), np.int32)
             self.densities = np.empty(len(level.rows))
             kernels.density.components(
                 self._values,

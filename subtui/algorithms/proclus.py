@@ -82,7 +82,9 @@ def _assign(values: Array, medoids: Array, chosen: Array, reach: Array) -> Array
 
 def _with_holes_as_noise(data: Data) -> Array:
     """Empty cells at the column's mean would make the emptiest columns look the tightest."""
-    values, empty = data.values.copy(), np.isnan(data.values)
+    if not (empty := np.isnan(data.values)).any():
+        return data.values
+    values = data.values.copy()
     values[empty] = data.rng().uniform(size=empty.sum())
     low, high = (each(data.filled, 1, keepdims=True) for each in (np.min, np.max))
     return np.where(empty, low + values * (high - low), values)

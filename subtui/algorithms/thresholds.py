@@ -30,6 +30,9 @@ class LatticeAlgorithm(Algorithm):
 
     def resolved(self, data: Data) -> Self:
         """Skewed columns are dense nearly everywhere, so they need smaller places."""
+        strict, lax = (self.with_density(data, 1, share, data.size) for share in (1, _SHARES[-1]))
+        if strict == lax:  # the thresholds were given
+            return strict
         values = data.sample(_TRIAL_ROWS).values[:: 1 + (data.width - 1) // _TRIAL_COLUMNS]
         most = _TRIAL_CLUSTERS
         if self.quadratic:
@@ -37,9 +40,6 @@ class LatticeAlgorithm(Algorithm):
         trial = Data(np.ascontiguousarray(values), data.seed, most)
         chosen, lowest = self, np.inf
         for scale in _SCALES:
-            strict, lax = (self.with_density(data, scale, s, data.size) for s in (1, _SHARES[-1]))
-            if strict == lax:
-                return strict
             if (share := self._lowest_share(data, scale, trial)) < lowest:
                 chosen, lowest = self.with_density(data, scale, share, data.size), share
             if lowest < _TELLING:

@@ -58,6 +58,7 @@ class Candidates:
         self._covers: list[Array] = []
         self._joined: set[frozenset[Partition]] = set()
         self._refines, self._telling = cache(_refines), cache(partial(_is_telling, frame))
+        self._thread = cache(partial(_is_thread, frame))
         self._made_of = cache(partial(_is_made_of, frame))
 
     def knows(self, labels: Array, depth: float = 0) -> bool:
@@ -178,7 +179,8 @@ class Candidates:
 
     def chosen(self) -> list[Partition]:
         """The strongest first, without products, and without those that say the same."""
-        found = [each for each in self.found if self._telling(each) and not self._is_product(each)]
+        sound = (each for each in self.found if self._telling(each) and not self._thread(each))
+        found = [each for each in sound if not self._is_product(each)]
         whole = [
             a for a in found if not any(self._refines(b, a) or _is_shadow(a, b) for b in found)
         ]
@@ -219,7 +221,7 @@ def _is_telling(frame: Frame, found: Partition) -> bool:
     """Not just the values of a few ordinal columns, nor one column's zeros."""
     width = len(found.lines)
     strays = np.mean(found.labels == NO_CLUSTER) > (0.25 * width**2 - 0.05 if width <= 8 else 0.6)
-    if found.depth < _LEAST_DEPTH or strays or _is_thread(frame, found):
+    if found.depth < _LEAST_DEPTH or strays:
         return False
     ties = np.nan_to_num(frame.ties[found.lines])
     if ((ties > 0.04).sum(1) > 0.8 * (ties > 0).sum(1)).all():

@@ -6,23 +6,23 @@ from subtui.discovery.bridges import Cloud
 from subtui.discovery.cuts import principal, standardised
 from subtui.model.arrays import Array
 
-MOST_ROWS, LEAST_COLUMNS = 500, 5
+MOST_ROWS, _LEAST_COLUMNS = 500, 5
 _AXES, _ROUNDS, _LEAST_SIZE = 6, 10, 15
 _EACH_GAP, _ALL_GAPS = 2.8, 4.7  # standard deviations; a Gaussian cloud reaches about 4
 
 
 def pooled_clusters(values: Array) -> tuple[Array, float] | None:
     """A label for each row, and the mean depth of the gaps between neighbouring clusters."""
-    from scipy.cluster.hierarchy import cut_tree, linkage
-
     width, size = values.shape
-    if width < LEAST_COLUMNS or not 4 * _LEAST_SIZE <= size <= MOST_ROWS:
+    if width < _LEAST_COLUMNS or not 4 * _LEAST_SIZE <= size <= MOST_ROWS:
         return None
     axes, variances = principal(values := standardised(values), _AXES)
     points = axes @ values
     uncorrelated = variances[0] < 1.5 * (1 + (width / size) ** 0.5) ** 2
     if uncorrelated or Cloud(values).is_thin:
         return None
+    from scipy.cluster.hierarchy import cut_tree, linkage
+
     best, found = _ALL_GAPS, None
     for start in cut_tree(linkage(points.T, "ward"), [2, 3, 4, 5]).T:
         if settled := _settled(points, start):

@@ -19,9 +19,9 @@ def add_moments(
             value = line[rows[i]]
             if value == value:
                 first = first if count else value
-                count = count + 1
-                total = total + value - first
-                squares = squares + (value - first) ** 2
+                count += 1
+                total += value - first
+                squares += (value - first) ** 2
         means[c] = first + total / count
         deviations[c] = (
             np.sqrt(max(0.0, squares / count - (total / count) ** 2)) if count else np.nan

@@ -230,8 +230,8 @@ class AlternativesTab(Tab):
                 "There is no other alternative, and no label."
             )
             return
-        (name, _, names) = _classes(table, partner)
-        (counts, agreement) = _crossed(table, self._own, partner)
+        name, _, names = _classes(table, partner)
+        counts, agreement = _crossed(table, self._own, partner)
         inner = canvas.frame(
             f"↓ {self._own.name}  → {name}", active, note=f"NMI {agreement:.2f}", corner="w changes"
         )

@@ -15,7 +15,7 @@ _MARGIN = 7
 def draw_curve(canvas: Canvas, curve: Curve, marked: int | None = None) -> None:
     """The values start at 0. `marked` is the point to single out."""
     theme = canvas.theme
-    (plot, below) = canvas.part(_MARGIN, 0, canvas.width - _MARGIN - 1).above(-1)
+    plot, below = canvas.part(_MARGIN, 0, canvas.width - _MARGIN - 1).above(-1)
     if not plot or not len(curve.xs):
         return
     low, high, top = float(curve.xs.min()), float(curve.xs.max()), float(curve.ys.max()) or 1.0
