@@ -14,9 +14,10 @@ _ID_ENDINGS = {"id", "uid", "uuid", "key", "no", "nr", "number", "code", "zip", 
 _ID_NAMES = {"index", "idx", "row", "rowid", "rownames", "#", "unnamed 0", "postcode", "phone"}
 _CLASS_WORDS = {"class", "label", "target", "type", "category", "group", "cluster", "species"}
 _CLASS_WORDS |= {"classes", "labels", "kind", "variety", "cultivar", "outcome", "diagnosis"}
-_DATE_WORDS = {"date", "datum", "datetime", "timestamp", "created", "dt"}
-# A spreadsheet's days, YYYYMMDD, and Unix time in seconds and in milliseconds.
-_DATE_RANGES = (1e4, 8e4), (1.8e7, 2.2e7), (1e8, 5e9), (1e11, 5e12)
+_DAYS = [(1e4, 8e4), (1.8e7, 2.2e7)]  # a spreadsheet's, and YYYYMMDD
+_UNIX_TIMES = [(1e8, 5e9), (1e11, 5e12)]  # in seconds and in milliseconds
+_DATE_RANGES = dict.fromkeys(("date", "datum", "datetime", "timestamp"), _DAYS + _UNIX_TIMES)
+_DATE_RANGES |= dict.fromkeys(("created", "dt"), _UNIX_TIMES)  # which also name measurements
 _MAX_CLASSES = 100
 _LOOKED_AT = 5000  # rows
 
@@ -52,7 +53,7 @@ def _infer(column: Column, first: bool, usual: float) -> tuple[Role, str]:
         return Role.IGNORED, "constant"
     if -1e-14 < low < 0 < high < 1e-14 and usual > 1e-4:
         return Role.IGNORED, "rounding noise around zero"
-    if _DATE_WORDS & set(words) and any(a < low and high < b for a, b in _DATE_RANGES):
+    if any(a < low and high < b for word in words for a, b in _DATE_RANGES.get(word, ())):
         return Role.LABEL, "dates written as numbers"
     values = column.values[~column.empty] if column.missing else column.values
     if (values[:_LOOKED_AT] != np.round(values[:_LOOKED_AT])).any():

@@ -212,6 +212,11 @@ def test_dates_written_as_numbers_are_not_searched(tmp_path):
     assert table.names(table.features) == ["mass"]
 
 
+def test_a_count_is_not_taken_for_a_date(tmp_path):
+    text = "jobs_created,created_at\n39395,1700000000\n21000,1700050000\n45500,1690000000\n"
+    assert read(tmp_path, text).features == (0,)
+
+
 def test_padded_digits_are_codes_until_they_are_named_as_measurements(tmp_path):
     text = "minutes,x\n007,1.5\n120,2.5\n045,4\n"
     assert read(tmp_path, text).features == (1,)
