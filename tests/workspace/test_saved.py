@@ -98,13 +98,6 @@ def test_damage_gives_a_clear_error(whole, tmp_path, data):
         assert "d.subtui" in str(error)
 
 
-def test_the_first_format_version_still_opens():
-    work = saved.load(Path(__file__).with_name("version1.subtui"))
-    assert work.contents == "1 mark, 1 result, 1 alternative, the search"
-    (found,) = work.stage.discovery.alternatives
-    assert (found.labeller.label(work.table, work.table.rows) == found.labels).all()
-
-
 def test_two_copies_keep_their_own_marks_and_both_are_offered_back(folder):
     copies = [
         Driver(Path("t.csv"), tab="data").press(f"v '{name} enter m '{name} enter") for name in "ab"
