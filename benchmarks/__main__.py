@@ -1,11 +1,14 @@
-"""python -m benchmarks [PART...] prints the tables of docs/performance.md."""
+"""python -m benchmarks [PART...] prints the tables of docs/performance.md.
+
+The part `ablations`, which only runs when it is named, prints the one in docs/methods.md.
+"""
 
 import sys
 from importlib import import_module
 
 import benchmarks.measuring  # noqa: F401  (it limits the libraries' threads before they load)
 
-PARTS = "search", "discovery", "algorithms", "scale", "cores", "features", "screens"
+PARTS = "search", "accuracy", "discovery", "algorithms", "scale", "cores", "features", "screens"
 
 if __name__ == "__main__":  # Dask's workers import this module too
     for part in sys.argv[1:] or PARTS:

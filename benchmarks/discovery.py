@@ -1,22 +1,56 @@
-"""Discovery on real and planted tables, beside ClustPy.
+"""Discovery beside its peers.
 
-CLUSTPY names a Python that has clustpy. Without it, only subtui is measured.
+It runs R's mclust if `Rscript` has it. SCANPY and CLUSTPY name Pythons that have scanpy with
+igraph, and clustpy. A peer that is not there is left out.
 """
 
 import json
 import os
+import shutil
 import subprocess
+import sys
+import time
 from collections import defaultdict
 
 import numpy as np
-from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+import pandas as pd
+from sklearn.cluster import HDBSCAN, KMeans
+from sklearn.decomposition import PCA
+from sklearn.metrics import (
+    adjusted_mutual_info_score,
+    normalized_mutual_info_score,
+    silhouette_score,
+)
 
 import subtui
-from benchmarks import harder, planted
+from benchmarks import chance, planted
+from benchmarks.accuracy import best_fits
 from benchmarks.measuring import SHARED, SUBTUI, best_of, heading, process, row, spell, times
-from benchmarks.real import TARGETS
+from benchmarks.real import TARGETS, labelled_names
+from benchmarks.real import labelled as labelled_table
 from benchmarks.tables import FOLDER
 
+_MCLUST = """suppressMessages(library(mclust))
+x <- read.csv(commandArgs(TRUE)[1], header = FALSE)
+seconds <- system.time(fit <- Mclust(head(x, 1500), verbose = FALSE))[[3]]
+cat(seconds, predict(fit, x)$classification)"""
+_TWICE = """import json, os, sys, time, numpy as np
+os.environ["NUMBA_NUM_THREADS"] = "1"
+{imports}
+values = np.load(sys.argv[1])
+for _ in "cold", "warm":
+    began = time.perf_counter()
+    {run}
+    seconds = time.perf_counter() - began
+json.dump([seconds, np.asarray(labels, int).tolist()], open(sys.argv[2], "w"))"""
+_OWN_ATLAS = _TWICE.format(
+    imports="import subtui", run="labels = subtui.discover(values, threads=1).labels[:, 0]"
+)
+_SCANPY = _TWICE.format(
+    imports="import scanpy as sc",
+    run="cells = sc.AnnData(values); sc.pp.pca(cells, 50); sc.pp.neighbors(cells); "
+    "sc.tl.leiden(cells, flavor='igraph', n_iterations=2); labels = cells.obs.leiden",
+)
 CAP = 40  # seconds
 _PEER = f"""import json, signal, sys, time, warnings, numpy as np
 from clustpy.alternative import AutoNR, NrKmeans
@@ -55,8 +89,9 @@ def peers(table, counts, standardise):
         yield json.loads(done.stdout.splitlines()[-1]) if not done.returncode else None
 
 
-def own(path):
-    result = subtui.discover(path, threads=1)
+def own(data):
+    """The result, and the seconds from a table in memory to every row's labels."""
+    result = subtui.discover(data, threads=1)
     return result, best_of(lambda: subtui.discover(result.table, threads=1), 2)
 
 
@@ -68,15 +103,15 @@ def cell(outcome, score, seconds):
     )
 
 
-def real():
+def subsets():
     heading(
-        "Real tables: NMI for each known labeling, one core",
+        "Clusterings in some columns: NMI for each known labeling, one core",
         "table",
         "subtui",
         "NrKmeans, told the counts",
         "AutoNR",
     )
-    for name, wanted in TARGETS.items() if SHARED.is_dir() else ():
+    for name, wanted in TARGETS.items():
         result, seconds = own(SHARED / "data" / name)
         truths = [result.table.columns[result.table.find(each)].categories[0] for each in wanted]
 
@@ -97,51 +132,77 @@ def real():
         )
 
 
-def side_by_side():
-    heading(
-        "Planted tables, seed 0: clusterings whose labels were found, one core",
-        "family",
-        "subtui",
-        "NrKmeans, told the counts",
-        "AutoNR",
+def prepared_for_peers(values, axes):
+    """Standardised, with dummies and medians, and on its principal axes if it has more columns."""
+    values = pd.get_dummies(values).astype(float)
+    values = values.fillna(values.median()).loc[:, values.std() > 0]
+    points = ((values - values.mean()) / values.std()).to_numpy()
+    axes = min(axes, len(points))
+    return PCA(axes, random_state=0).fit_transform(points) if points.shape[1] > axes else points
+
+
+def by_mclust(values):
+    """Its seconds on 1,500 rows in 10 axes, and the labels that it then gives all rows."""
+    points = prepared_for_peers(values, 10)
+    order = np.random.default_rng(0).permutation(len(points))
+    np.savetxt(path := FOLDER / "mclust.csv", points[order], delimiter=",")
+    seconds, *labels = subprocess.check_output(["Rscript", "-e", _MCLUST, path]).split()
+    return float(seconds), np.array(labels, int)[np.argsort(order)]
+
+
+def by_kmeans(values):
+    """With the number of clusters that has the best silhouette."""
+    points = prepared_for_peers(values, 50)
+    fits = [KMeans(k, n_init=3, random_state=0).fit_predict(points) for k in range(2, 13)]
+    return max(
+        fits, key=lambda each: silhouette_score(points, each, sample_size=2000, random_state=0)
     )
-    for name, family in planted.FAMILIES.items():
-        if answers := planted.write(family, 0, path := FOLDER / "planted.csv"):
-            result, seconds = own(path)
 
-            def score(labelings, answers=answers):
-                hits = (
-                    any(
-                        adjusted_rand_score(a.labels[a.labels >= 0], np.array(each)[a.labels >= 0])
-                        >= 0.8
-                        for each in labelings
-                    )
-                    for a in answers
-                )
-                return f"{sum(hits)} of {len(answers)}"
 
-            others = peers(result.table, [int(a.labels.max()) + 1 for a in answers], True)
+def by_hdbscan(values):
+    return HDBSCAN(copy=True).fit_predict(prepared_for_peers(values, 50))
+
+
+def labelled():
+    heading("28 real tables, one core", "method", "mean AMI", "all tables", "slowest")
+    outcomes, truths = defaultdict(list), []
+    for name in labelled_names():
+        values, classes = labelled_table(name)
+        truths.append(classes)
+        result, seconds = own(values)
+        outcomes["subtui"].append((seconds, result.discovery.answers[0].labels.clip(-1)))
+        if shutil.which("Rscript"):
+            outcomes["mclust"].append(by_mclust(values))
+        for peer, function in ("k-means, by silhouette", by_kmeans), ("HDBSCAN", by_hdbscan):
+            began, labels = time.perf_counter(), function(values)
+            outcomes[peer].append((time.perf_counter() - began, labels))
+    for method, found in outcomes.items():
+        seconds, labelings = zip(*found, strict=True)
+        fits = [
+            best_fits(classes, [labels]) for classes, labels in zip(truths, labelings, strict=True)
+        ]
+        row(
+            method, f"{np.mean(np.concatenate(fits)):.2f}", spell(sum(seconds)), spell(max(seconds))
+        )
+
+
+def atlas():
+    heading("20,000 cells × 2,000 genes, one core", "method", "AMI", "warm", "peak memory")
+    values, types = chance.atlas(np.random.default_rng(0))
+    np.save(path := FOLDER / "atlas.npy", values)
+    for method, python, code in (
+        ("subtui", sys.executable, _OWN_ATLAS),
+        ("scanpy", os.environ.get("SCANPY"), _SCANPY),
+    ):
+        if python:
+            peak = process(python, "-c", code, path, output := FOLDER / "atlas.json")[1]
+            seconds, labels = json.loads(output.read_text())
             row(
-                name,
-                *(cell(each, score, seconds) for each in [(seconds, result.labels.T), *others]),
+                method,
+                f"{adjusted_mutual_info_score(types, labels):.2f}",
+                spell(seconds),
+                f"{peak:,.0f} MB",
             )
-
-
-def accuracy():
-    heading("Planted tables, seeds 100 to 109", "families", "found", "spurious", "where it fails")
-    for title, families in ("planted.py", planted.FAMILIES), ("harder.py", harder.HARDER):
-        counts = defaultdict(lambda: np.zeros(3, int))
-        for name, family in families.items():
-            for seed in range(100, 110):
-                answers = planted.write(family, seed, path := FOLDER / "accuracy.csv")
-                found = subtui.discover(path).to_dict()["alternatives"]
-                hits = sum(
-                    any(a.matches(r["columns"], r["labels"]) for r in found) for a in answers
-                )
-                counts[name] += hits, len(answers), len(found) - hits
-        faults = [f"{name} {a}/{b} +{c}" for name, (a, b, c) in counts.items() if a < b or c]
-        hits, total, spurious = sum(counts.values())
-        row(title, f"{hits} of {total}", spurious, ", ".join(faults))
 
 
 def memory():
@@ -152,7 +213,8 @@ def memory():
 
 
 def main():
-    accuracy()
+    if SHARED.is_dir():
+        labelled()
+        subsets()
+    atlas()
     memory()
-    real()
-    side_by_side()

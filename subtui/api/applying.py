@@ -10,7 +10,7 @@ import numpy as np
 
 from subtui.api.discovering import DiscoveryResult, LabelledResult
 from subtui.api.request import Request
-from subtui.discovery.discover import label_rows
+from subtui.discovery.labeller import label_rows
 from subtui.export.summaries import Grid
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER, NOT_ASSESSED
@@ -25,23 +25,27 @@ class Applied(LabelledResult):
     columns: Mapping[str, list[str]]
     suffixes = (".csv", ".tsv", ".parquet", ".json")
 
+    @property
+    def categories(self) -> list[str]:
+        used = dict.fromkeys(name for names in self.columns.values() for name in names)
+        return [name for name in used if self.table.find(name) not in self.table.features]
+
     def label_columns(self) -> list[Column]:
         from subtui.export.tables import numbered
 
         return [numbered(*each) for each in self.labels.items()]
 
     def to_dict(self) -> dict[str, Any]:
-        found = self.labels.items()
-        return {
-            "alternatives": [
-                {
-                    "name": name,
-                    "columns": self.columns[name],
-                    "labels": labels.clip(NO_CLUSTER).tolist(),
-                }
-                for name, labels in found
-            ]
+        answers = {
+            name: {
+                "name": name,
+                "columns": self.columns[name],
+                "labels": labels.clip(NO_CLUSTER).tolist(),
+            }
+            for name, labels in self.labels.items()
         }
+        segments = {"segments": answers.pop("segments")} if "segments" in answers else {}
+        return {"alternatives": list(answers.values()), **segments}
 
     def summary(self) -> Iterator[str | Grid]:
         rows = []
@@ -63,21 +67,21 @@ class Applied(LabelledResult):
 def apply(saved: "str | os.PathLike[str] | DiscoveryResult", data: Any, **options: Any) -> Applied:
     """Label the rows of `data` by the alternatives of a discovery or of a .subtui file."""
     if isinstance(saved, DiscoveryResult):
-        labellers = {a.name: a.labeller for a in saved.alternatives}
+        labellers = {a.name: a.labeller for a in saved.discovery.answers}
         read = saved.snapshot.origin.read
     else:
         labellers, read = load_labellers(Path(saved))
     request = Request.of(options)
-    needed = tuple(dict.fromkeys(name for each in labellers.values() for name in each.names))
+    needed = tuple(dict.fromkeys(name for each in labellers.values() for name in each.numbers))
     request = replace(
         request, read=replace(request.read, columns=needed, na=read.na + request.read.na)
     )
     try:
-        start = request.start(data)
+        start = request.start(data, needs_numbers=False)
+        with request.working() as pool:
+            labels = {name: label_rows(each, start.table, pool) for name, each in labellers.items()}
     except InputError as error:
         if "column" not in str(error):
             raise
         raise InputError(f"{error} (the alternatives need it)") from None
-    with request.working() as pool:
-        labels = {name: label_rows(each, start.table, pool) for name, each in labellers.items()}
     return Applied(start, labels, {name: list(each.names) for name, each in labellers.items()})

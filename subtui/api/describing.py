@@ -8,4 +8,4 @@ from subtui.export.description import description
 
 def describe(data: Any, **options: Any) -> dict[str, Any]:
     """The number of rows, and each column's role, range and preparation."""
-    return description(Request.of(options).start(data).stage.prepared)
+    return description(Request.of(options).start(data, needs_numbers=False).stage.prepared)

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,16 +12,18 @@ import numpy as np
 
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result, Watcher, run
-from subtui.discovery.alternative import NOTHING, Alternative, Discovery
+from subtui.discovery.alternative import DRIFT, Alternative, Discovery
 from subtui.discovery.discover import discover as discovering
 from subtui.discovery.discover import load_libraries
 from subtui.discovery.explanation import Explained, explain
+from subtui.discovery.labeller import label_rows
 from subtui.export import summaries
 from subtui.export.summaries import Grid
 from subtui.files.writing import replacing
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
 from subtui.model.table import Column
+from subtui.parallel import Pool
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -58,9 +60,14 @@ class LabelledResult(Result):
             write_table(self._columns(), path.suffix, file)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class DiscoveryResult(LabelledResult):
-    """The clusterings that really differ, best first."""
+    """The clusterings that really differ, best first.
 
+    If it is `with_levels`, `to_dict`, `to_frame` and `save` include each one's other grains.
+    """
+
+    with_levels: bool = False
     suffixes = (*Result.suffixes, ".tsv", ".parquet")
 
     @property
@@ -73,6 +80,27 @@ class DiscoveryResult(LabelledResult):
         return self.discovery.alternatives
 
     @property
+    def segments(self) -> Alternative | None:
+        """If nothing beats chance, the best cut of the one cloud that the rows form."""
+        return self.discovery.segments
+
+    @property
+    def categories(self) -> Sequence[str]:
+        return self.discovery.categories
+
+    def levels(self, alternative: Alternative) -> list[Array]:
+        """Its labels at each grain, the coarsest first; -1 as in `labels`."""
+        return [labels.clip(NO_CLUSTER) for labels in self._levels(alternative)]
+
+    def _levels(self, alternative: Alternative) -> list[Array]:
+        return [
+            alternative.labels
+            if level is alternative.labeller
+            else label_rows(level, self.table, Pool(1))
+            for level in alternative.levels
+        ]
+
+    @property
     def labels(self) -> Array:
         """Rows × alternatives; -1 for a row that is in no cluster or could not be assessed."""
         labels = np.array([each.labels for each in self.alternatives], int).reshape(
@@ -83,21 +111,37 @@ class DiscoveryResult(LabelledResult):
     def label_columns(self) -> list[Column]:
         from subtui.export.tables import numbered
 
-        return [numbered(each.name, each.labels) for each in self.alternatives]
+        columns = []
+        for each in self.discovery.answers:
+            columns.append(numbered(each.name, each.labels))
+            for number, labels in enumerate(self._levels(each) if self.with_levels else (), 1):
+                columns.append(numbered(f"{each.name}_level_{number}", labels))
+        return columns
 
     def to_dict(self) -> dict[str, Any]:
-        return {
+        document = {
             "alternatives": list(map(self._alternative, self.alternatives)),
             "agreement": summaries.agreement(self.snapshot.stage.prepared, self.alternatives),
             "partial": self.snapshot.partial,
             "seconds": self.discovery.seconds,
-            "notes": list(self.discovery.notes),
+            "notes": [*self.discovery.notes, *self._drift_notes()],
+            "reasons": list(self.discovery.reasons),
         }
+        if self.segments:
+            document["segments"] = self._alternative(self.segments)
+        return document
+
+    def _drift_notes(self) -> list[str]:
+        return [
+            f"{each.name}: {DRIFT}" for each in self.discovery.answers if each.follows_row_order
+        ]
 
     def _alternative(self, alternative: Alternative) -> dict[str, Any]:
         told, columns = explain(self.snapshot.stage.prepared, alternative), self.table.columns
-        return {
+        document = {
             "name": alternative.name,
+            "evidence": str(alternative.evidence),
+            "follows_row_order": alternative.follows_row_order,
             "columns": self.table.names(alternative.telling),
             "strength": alternative.strength,
             "stability": alternative.stability,
@@ -107,6 +151,12 @@ class DiscoveryResult(LabelledResult):
             "agrees_with": [{"column": columns[j].name, "nmi": value} for j, value in told.agrees],
             "labels": alternative.labels.clip(NO_CLUSTER).tolist(),
         }
+        if self.with_levels:
+            document["levels"] = [
+                {"clusters": level.count, "labels": labels.tolist()}
+                for level, labels in zip(alternative.levels, self.levels(alternative), strict=True)
+            ]
+        return document
 
     def _cluster(self, told: Explained) -> dict[str, Any]:
         columns, rule = self.table.columns, told.rule
@@ -129,9 +179,8 @@ class DiscoveryResult(LabelledResult):
 
     def summary(self) -> Iterator[str | Grid]:
         prepared = self.snapshot.stage.prepared
-        if not self.alternatives:
-            yield NOTHING if self.discovery.complete else "Stopped before anything was found."
-        for each in self.alternatives:
+        yield from summaries.verdict(self.discovery)
+        for each in self.discovery.answers:
             first, *others = summaries.alternative_facts(prepared, each)
             yield from (Heading(f"{each.name}: {first}"), *others)
             yield summaries.clusters_grid(prepared, each)
@@ -142,7 +191,7 @@ class DiscoveryResult(LabelledResult):
     def plots(self) -> "Sequence[Plot]":
         from subtui.export.pictures import alternative_plot
 
-        return [alternative_plot(self.snapshot.stage, each) for each in self.alternatives]
+        return [alternative_plot(self.snapshot.stage, each) for each in self.discovery.answers]
 
 
 def _is_large(path: Path) -> bool:
@@ -151,16 +200,27 @@ def _is_large(path: Path) -> bool:
     return False
 
 
-def discover(data: Any, *, progress: Watcher = bool, **options: Any) -> DiscoveryResult:
+def discover(
+    data: Any,
+    *,
+    unlike: str | None = None,
+    clusters: int | None = None,
+    levels: bool = False,
+    progress: Watcher = bool,
+    **options: Any,
+) -> DiscoveryResult:
     """Find the different ways in which the rows cluster, and explain them.
 
-    `unlike` names a column whose grouping is known, and should be looked past.
+    `unlike` names a column whose grouping is known, and should be looked past. With `clusters`,
+    every answer has exactly that many. With `levels`, the result's dictionary, frame and files
+    have each answer's coarser and finer labels too.
     """
-    request = Request.of(options)
+    request = Request.of(options | {"unlike": unlike, "clusters": clusters})
+    settings = request.settings
     with request.working() as pool:
         if isinstance(data, str | os.PathLike) and _is_large(Path(data)):
             threading.Thread(target=load_libraries).start()
-        start = request.start(data)
+        start = request.start(data, needs_numbers=False)
 
         def so_far(partials: list[Any]) -> Result:
             found = [
@@ -169,7 +229,6 @@ def discover(data: Any, *, progress: Watcher = bool, **options: Any) -> Discover
             ]
             return DiscoveryResult(replace(start.with_stage(discovery=found[-1]), partial=True))
 
-        found = run(
-            discovering(start.stage.prepared, pool, request.settings.unlike), progress, so_far
-        )
-    return DiscoveryResult(start.with_stage(discovery=found))
+        work = discovering(start.stage.prepared, pool, settings.unlike, settings.clusters)
+        found = run(work, progress, so_far)
+    return DiscoveryResult(start.with_stage(discovery=found), levels)

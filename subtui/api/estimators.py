@@ -12,7 +12,8 @@ from subtui.algorithms import ALGORITHMS
 from subtui.algorithms.base import Algorithm
 from subtui.api.clustering import cluster
 from subtui.api.discovering import discover
-from subtui.discovery.discover import label_rows
+from subtui.discovery.alternative import Alternative
+from subtui.discovery.labeller import label_rows
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
 from subtui.model.table import Column, Table
@@ -60,34 +61,35 @@ class Discovery(_Estimator):
     """Finds the alternative clusterings.
 
     `labels_` is the best one, `alternatives_` has a column of labels for each, `subspaces_` their
-    columns, and `result_` their explanations. With nothing found, every label is -1.
+    columns, and `result_` their explanations. With nothing found, every label is -1; but if a
+    number of `clusters` is asked for, `labels_` is then the best cut into that many.
     """
 
+    clusters: int | None = None
     prepare: str = "auto"
     random_state: Any = 0
     n_jobs: int | None = None
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self.result_ = discover(self._table(X), **self._options())
+        table = self._table(X)
+        self.result_ = discover(table, clusters=self.clusters, **self._options())
         self.alternatives_ = self.result_.labels
         self.subspaces_ = [each.columns for each in self.result_.alternatives]
-        self.labels_ = (
-            self.alternatives_[:, 0]
-            if self.subspaces_
-            else np.full(len(self.alternatives_), NO_CLUSTER)
-        )
+        self.labels_ = np.full(table.size, NO_CLUSTER)
+        if best := self._best():
+            self.labels_ = best.labels.clip(NO_CLUSTER).astype(int)
         return self
 
     def predict(self, X: Any) -> Array:
         check_is_fitted(self)
         table = self._table(X, reset=False)
-        if not self.subspaces_:
+        if not (best := self._best()):
             return np.full(table.size, NO_CLUSTER)
-        return (
-            label_rows(self.result_.alternatives[0].labeller, table, Pool(1))
-            .clip(NO_CLUSTER)
-            .astype(int)
-        )
+        return label_rows(best.labeller, table, Pool(1)).clip(NO_CLUSTER).astype(int)
+
+    def _best(self) -> Alternative | None:
+        answers = self.result_.discovery.answers if self.clusters else self.result_.alternatives
+        return answers[0] if answers else None
 
 
 class _Algorithm(_Estimator):

@@ -38,10 +38,13 @@ def make_app(
         from subtui.api.clustering import algorithms_of
         from subtui.api.given import clusterings_of, truth_of
         from subtui.api.request import Request, is_saved
+        from subtui.files.roles import require_features
         from subtui.workspace.workspace import Workspace
 
         request, algorithms = Request.of(options), algorithms_of(cluster)
         start, session.pool = request.open(data), request.pool(gentle=True)
+        if cluster or result or truth:
+            require_features(start.table)
         given = (each for one in result for each in clusterings_of(one, start.table))
         start = replace(
             start,

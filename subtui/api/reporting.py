@@ -14,6 +14,7 @@ from subtui.api.result import Watcher
 from subtui.api.searching import searching
 from subtui.discovery.discover import discover
 from subtui.export.files import write_report
+from subtui.files.roles import require_features
 from subtui.files.writing import check_target
 from subtui.model.errors import InputError
 from subtui.model.progress import finish
@@ -39,9 +40,14 @@ def report(
         work = replace(work, truth=truth_of(truth, work.table) or work.truth)
         check_target(path, replace(work, results=tuple(results)).inputs, overwrite)
         if not is_saved(data):
-            found = finish(discover(work.stage.prepared, pool, request.settings.unlike), progress)
-            hierarchy = finish(searching(work.stage, pool), progress)
-            work = work.with_stage(discovery=found, hierarchy=hierarchy, searched=True)
+            prepared, settings = work.stage.prepared, request.settings
+            found = finish(discover(prepared, pool, settings.unlike, settings.clusters), progress)
+            work = work.with_stage(discovery=found)
+            if work.table.features:
+                hierarchy = finish(searching(work.stage, pool), progress)
+                work = work.with_stage(hierarchy=hierarchy, searched=True)
+        if algorithms or results:
+            require_features(work.table)
         for outcome in (
             finish(run_all(work.stage.prepared, algorithms, pool), progress) if algorithms else ()
         ):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from subtui.files.options import ReadOptions
+from subtui.files.roles import require_features
 from subtui.files.source import Source
 from subtui.files.tables import configure, frame_table, read_table, reading
 from subtui.geometry.prepare import Prepared
@@ -65,22 +66,26 @@ class Request:
     def prepared(self, data: Any) -> Prepared:
         return Prepared(self.table(data), self.settings.prepare, self.settings.seed)
 
-    def start(self, data: Any) -> Snapshot:
+    def start(self, data: Any, needs_numbers: bool = True) -> Snapshot:
         """A table with no results yet. Of a saved workspace, only the table is taken."""
         if is_saved(data):
             from subtui.workspace.saved import load
 
             saved = load(Path(data))
-            prepared = self.prepared(saved.stages[0].prepared.table)
-            return Snapshot(saved.origin, (Stage(prepared, self.settings),))
-        path = Path(data) if isinstance(data, str | os.PathLike) and data != "-" else None
-        origin = Origin(path.absolute() if path and path.is_file() else None, self.read)
-        return Snapshot(origin, (Stage(self.prepared(data), self.settings),))
+            origin, data = saved.origin, saved.stages[0].prepared.table
+        else:
+            path = Path(data) if isinstance(data, str | os.PathLike) and data != "-" else None
+            origin = Origin(path.absolute() if path and path.is_file() else None, self.read)
+        prepared = self.prepared(data)
+        if needs_numbers:
+            with reading(prepared.table.name):
+                require_features(prepared.table)
+        return Snapshot(origin, (Stage(prepared, self.settings),))
 
     def open(self, data: Any) -> Snapshot:
         """A saved workspace with all its results, or else a table."""
         if not is_saved(data):
-            return self.start(data)
+            return self.start(data, needs_numbers=False)
         if self.read != ReadOptions() or replace(self.settings, groups=None) != Settings():
             raise InputError("a saved workspace keeps its own options for reading and searching")
         from subtui.workspace.saved import load

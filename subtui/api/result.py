@@ -37,6 +37,11 @@ class Result:
     def table(self) -> Table:
         return self.snapshot.table
 
+    @property
+    def categories(self) -> Sequence[str]:
+        """The text columns that were searched beside the features."""
+        return ()
+
     def to_dict(self) -> dict[str, Any]:
         """What --json prints."""
         raise NotImplementedError

@@ -14,14 +14,19 @@ from subtui.cli.running import deliver
 @options.data
 @options.as_json
 @options.output("labels (.csv, .parquet), .subtui, .json, .svg or .png")
-@options.unlike
+@options.discovering
+@click.option("--levels", is_flag=True, help="Add coarser and finer labels to the output.")
+@click.option("--verbose", is_flag=True, help="Say what was tried, and why it was kept or dropped.")
 @options.reading
-def discover(data: str, as_json: bool, output: Path | None, force: bool, **given: Any) -> None:
+def discover(
+    data: str, as_json: bool, output: Path | None, force: bool, verbose: bool, **given: Any
+) -> None:
     """Find and explain the ways in which the rows cluster.
 
     \b
     subtui discover samples.csv
     subtui discover samples.csv -o labels.csv
+    subtui discover samples.csv --clusters 4
     subtui discover samples.csv --unlike species --json
     """
     from subtui.api import discovering
@@ -35,4 +40,6 @@ def discover(data: str, as_json: bool, output: Path | None, force: bool, **given
         force,
     )
     for text in result.discovery.notes:
+        note(text)
+    for text in result.discovery.reasons if verbose else ():
         note(text)

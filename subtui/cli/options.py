@@ -58,7 +58,10 @@ def _columns(name: str, help: str) -> Decorator:
 data = click.argument("data", type=click.Path(allow_dash=True, readable=False))
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 force = click.option("--force", is_flag=True, help="Replace the output file if it exists.")
-unlike = click.option("--unlike", metavar="COLUMN", help="Look past this known grouping.")
+discovering = _all(
+    click.option("--unlike", metavar="COLUMN", help="Look past this known grouping."),
+    click.option("--clusters", metavar="K", help="Discover exactly this many clusters."),
+)
 truth = click.option("--truth", metavar="FILE|COLUMN", help="The true clusters.")
 prune = _all(
     click.option("--prune", is_flag=True, help="Reduce to a few clusters that keep the coverage."),
@@ -73,7 +76,7 @@ clusterings = _all(
     click.option("--cluster", multiple=True, metavar="SPEC", help="Run an algorithm or a sweep."),
     click.option("--result", multiple=True, metavar="FILE", help="Import a clustering."),
     truth,
-    unlike,
+    discovering,
 )
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from subtui.model.progress import Progress
-from subtui.model.text import printable
+from subtui.model.text import count, printable
 
 if TYPE_CHECKING:
     from subtui.model.table import Table
@@ -43,13 +43,17 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def note_reading(table: "Table") -> None:
+def note_reading(table: "Table", categories: Sequence[str] = ()) -> None:
     """What was left out of the analysis, and anything odd about the file."""
-    others = [
-        f"{column.name} ({column.role})" for column in table.columns if column.role != "feature"
-    ]
+    unused = (
+        each for each in table.columns if each.role != "feature" and each.name not in categories
+    )
+    others = [f"{column.name} ({column.role})" for column in unused]
+    size = f"{len(table.rows):,} rows × {len(table.features):,} features"
+    if categories:
+        size += f" and {count(len(categories), 'text column')}"
     left_out = f"; not searched: {', '.join(others[:8])}{', …' * (len(others) > 8)}" * bool(others)
-    note(f"{table.name}: {len(table.rows):,} rows × {len(table.features):,} features{left_out}")
+    note(f"{table.name}: {size}{left_out}")
     remarks = [f"{column.name}: {text}" for column in table.columns for text in column.notes]
     for text in [*table.notes[1:], *remarks][:10]:
         note(text)

@@ -47,7 +47,7 @@ def deliver(
     except Interrupted as stopped:
         _save_partial(stopped.result, path)
         raise
-    output.note_reading(result.table)
+    output.note_reading(result.table, result.categories)
     if path:
         result.save(path, force)
         output.note(f"saved {path}")

@@ -1,114 +1,145 @@
-"""Columns in the coordinates that discovery works in.
+"""Code: columns as numbers of a common scale.
 
-Unlike the preparation for pictures, these must not make a gap where the data has none: wild cells
-become empty instead of a heap at the edge, and a heap of zeros adjoins the other values.
+A column of numbers becomes one *code*, and a category becomes a 0/1 code for each of its values.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from subtui.geometry.transforms import rounding_step, skew
+from subtui.discovery import parameters
 from subtui.model.arrays import Array
+from subtui.model.errors import InputError
+from subtui.model.table import Table
+from subtui.model.text import count
 
-_SKEWED = 1.0
-_HEAP = 0.03
-_FEW_VALUES = 12
-
-
-@dataclass(frozen=True)
-class Coding:
-    """`sign · value` from `low` to `high` is kept, spread over `step`, bent by asinh if there
-    is an `offset`, and standardised. Values at `heap` are spread over `band` below the rest."""
-
-    low: float
-    high: float
-    sign: float = 1.0
-    step: float = 0.0
-    origin: float = 0.0
-    offset: float = 0.0
-    heap: float = -np.inf
-    band: float = 0.0
-    centre: float = 0.0
-    scale: float = 1.0
-
-    def encode(self, values: Array, jitter: Array | float = 0.5) -> Array:
-        values = self.sign * values
-        tent = np.sign(jitter - 0.5) * (1 - np.sqrt(1 - np.abs(2 * jitter - 1)))
-        spread = values + tent * self.step
-        if self.band:
-            spread = np.maximum(spread, 2 * self.heap + self.step - spread)
-        coded = self._bend(spread)
-        if self.band:
-            start = self._bend(np.array(self.heap + self.step / 2))
-            coded = np.where(values <= self.heap, start - jitter * self.band, coded)
-        tame = (values >= self.low) & (values <= self.high)
-        return np.where(tame, (coded - self.centre) / self.scale, np.nan)
-
-    def _bend(self, values: Array) -> Array:
-        if not self.offset:
-            return values
-        return np.arcsinh(2 * (values - self.origin) / self.offset)
+_BLOCK_CELLS = 1 << 17  # what stays in the processor's cache
 
 
-def fit_coding(values: Array, bend: bool = True) -> Coding:
-    ordered = np.sort(values[~np.isnan(values)])
-    if len(ordered) < 2 or ordered[0] == ordered[-1]:
-        return Coding(np.inf, -np.inf)
-    top_heap = np.mean(ordered == ordered[-1]) > max(_HEAP, np.mean(ordered == ordered[0]))
-    sign = -1.0 if top_heap and len(np.unique(ordered)) > _FEW_VALUES else 1.0
-    ordered, limits = _without_codes(np.sort(sign * ordered))
-    coding = Coding(-np.inf, np.inf, sign, rounding_step(ordered))
-    varied = len(np.unique(ordered)) > _FEW_VALUES
-    body = ordered[np.searchsorted(ordered, ordered[0], "right") :]
-    tied_next = np.count_nonzero(body == body[0])
-    heaped = varied and len(ordered) - len(body) > max(
-        _HEAP * len(ordered), 3.0 * int(tied_next), 4
-    )
-    body = body if heaped else ordered
-    inner = body[len(body) // 33 : len(body) - len(body) // 33]
-    if bend and varied and skew(inner) > 0.7 * _SKEWED and skew(body) > _SKEWED:
-        start = ordered[0] if heaped else inner[0] - 1.5 * (body[len(body) // 7] - inner[0])
-        reach = np.median(body) - start if heaped else body[len(body) // 7] - start
-        coding = replace(
-            coding, origin=start, offset=max(reach, 2 * coding.step, 1e-9 * np.ptp(inner))
+class Source(NamedTuple):
+    """A column, and for a category the value that the code stands for."""
+
+    column: str
+    level: str | None = None
+
+
+class Scales(NamedTuple):
+    """Float64 arrays with an entry for each code.
+
+    A value outside `low` to `high` says nothing about its row. Where `bend` is not 0, a value
+    becomes asinh((value − origin) / bend). It is then standardised by `centre` and `scale`.
+    """
+
+    low: Array
+    high: Array
+    origin: Array
+    bend: Array
+    centre: Array
+    scale: Array
+
+    def take(self, codes: Array | slice) -> "Scales":
+        return Scales(*(each[codes] for each in self))
+
+    def apply(self, cells: Array) -> Array:
+        """From rows × codes in the file's units to float32, with NaN where a cell says nothing."""
+        values = cells - self.origin
+        if len(bent := np.flatnonzero(self.bend)):
+            values[:, bent] = np.arcsinh(values[:, bent] / self.bend[bent])
+        values -= self.centre
+        values /= self.scale
+        far = np.abs(values) > parameters.TAIL
+        # Towards twice the tail, so gently that not even Cauchy's tails pile up.
+        values[far] = parameters.TAIL * (2 * np.sign(values[far]) - parameters.TAIL / values[far])
+        if np.isfinite(self.low).any() or np.isfinite(self.high).any():
+            values[(cells < self.low) | (cells > self.high)] = np.nan
+        return values.astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """A grouping to look past. A value in class c becomes value · gains[c] + shifts[c].
+
+    `gains` and `shifts` are classes × codes. Their last row is for a class that is not known.
+    """
+
+    column: str
+    classes: Sequence[str]
+    gains: Array
+    shifts: Array
+
+
+def known_classes(table: Table, name: str) -> tuple[str, list[str]]:
+    """The name and the classes of the column that --unlike gives."""
+    column = table.columns[table.find(name)]
+    classes = column.categories[1]
+    if not 2 <= len(classes) <= max(2, min(200, len(table.rows) // 4)):
+        raise InputError(
+            f"column {column.name!r} is no grouping: it has {count(len(classes), 'value')}"
         )
-    low, high = _fence(body, coding.encode(sign * body))
-    coded = coding.encode(sign * body[(body >= low) & (body <= high)])
-    if heaped:
-        band = 2 * coded.std() * min(1.5, (len(ordered) - len(body)) / len(body))
-        coding, low = replace(coding, heap=ordered[0], band=band), ordered[0]
-    coding = replace(coding, low=max(low, limits[0]), high=min(high, limits[1]))
-    coded = coding.encode(sign * ordered)
-    size = np.nanmax(np.abs(coded)) or 1.0
-    spread = np.nanstd(coded / size) * size
-    return replace(coding, centre=float(np.nanmean(coded)), scale=float(spread) or 1.0)
+    return column.name, list(classes)
 
 
-def _without_codes(ordered: Array) -> tuple[Array, list[float]]:
-    """Drop a value at either end that is far from all others, as -999 is; and limits to match."""
-    limits = [-np.inf, np.inf]
-    for end in 0, -1:
-        rest = ordered[ordered != ordered[end]]
-        if len(np.unique(rest)) > _FEW_VALUES and abs(rest[end] - ordered[end]) > 3 * np.ptp(rest):
-            ordered, limits[end] = rest, (rest[end] + ordered[end]) / 2
-    return ordered, limits
+def class_numbers(table: Table, column: str, classes: Sequence[str], rows: Array | slice) -> Array:
+    """Each row's place in `classes`, in any letter case; -1 for another value or for none."""
+    codes, names = table.columns[table.find(column)].categories
+    place = {name.casefold(): i for i, name in enumerate(classes)}
+    place |= {name: i for i, name in enumerate(classes)}
+    numbers = [place.get(name, place.get(name.casefold(), -1)) for name in names]
+    return np.array([*numbers, -1])[codes[rows]]
 
 
-def _fence(ordered: Array, coded: Array) -> tuple[float, float]:
-    """The range of values that are not wild. Far values that keep together are a cluster."""
-    few = -(-len(coded) // 33)
-    span = coded[-1 - few] - coded[few] if len(coded) > 2 * few + 1 else 0
-    if span <= 0:
-        return -np.inf, np.inf
-    ends = []
-    for side, edge in (-1, coded[few]), (1, coded[-1 - few]):
-        beyond = side * (coded - edge)
-        far, reach = beyond[beyond > 1.5 * span], 1.5 * span
-        if len(far) >= 8 and 0 < np.subtract(*np.quantile(far, [0.75, 0.25])) < span:
-            reach = np.median(far) + 1.5 * span
-        wild = ordered[beyond > reach]
-        tame = ordered[beyond <= reach]
-        nearest = (wild.min() + tame.max()) / 2 if side > 0 and len(wild) else side * np.inf
-        ends.append((wild.max() + tame.min()) / 2 if side < 0 and len(wild) else nearest)
-    return ends[0], ends[1]
+def read_cells(table: Table, sources: Sequence[Source], rows: Array | slice) -> Array:
+    """Rows × sources in the file's units, as float64 with NaN for an empty cell."""
+    cells = []
+    for name, level in sources:
+        column = table.columns[table.find(name)]
+        if level is not None:
+            matches = class_numbers(table, name, [level], rows) == 0
+            cells.append(np.where(column.categories[0][rows] < 0, np.nan, matches))
+        elif column.numeric:
+            cells.append(column.values[rows])
+        else:
+            raise InputError(f"column {column.name!r} holds text where numbers are needed")
+    return np.array(cells).T
+
+
+@dataclass(frozen=True, eq=False)
+class Coding:
+    """Finds its columns by name, so it can code the rows of another table."""
+
+    sources: Sequence[Source]
+    scales: Scales
+    known: Known | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(source.column for source in self.sources))
+
+    def take(self, codes: Array) -> "Coding":
+        known = self.known and replace(
+            self.known, gains=self.known.gains[:, codes], shifts=self.known.shifts[:, codes]
+        )
+        return Coding([self.sources[code] for code in codes], self.scales.take(codes), known)
+
+    def encode(self, table: Table, rows: Array) -> Array:
+        """Float32, rows × codes, with NaN where a cell is empty or says nothing."""
+        values = np.empty((len(rows), len(self.sources)), np.float32, order="F")
+        if known := self.known:
+            classes = class_numbers(table, known.column, known.classes, rows)
+        step = max(1, _BLOCK_CELLS // max(len(rows), 1))
+        for start in range(0, len(self.sources), step):
+            codes = slice(start, start + step)
+            cells = read_cells(table, self.sources[codes], rows)
+            if known:
+                cells = cells * known.gains[:, codes][classes] + known.shifts[:, codes][classes]
+            values[:, codes] = self.scales.take(codes).apply(cells)
+        return values
+
+    def empty(self, table: Table, rows: Array) -> Array:
+        """Rows × codes: whether the cell is empty, or the row's known class is."""
+        empty = np.isnan(read_cells(table, self.sources, rows))
+        if known := self.known:
+            empty[class_numbers(table, known.column, known.classes, rows) < 0] = True
+        return empty

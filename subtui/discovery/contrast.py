@@ -49,7 +49,9 @@ def contrast(prepared: Prepared, chosen: Array) -> Contrast:
     differences = sorted(filter(None, found), key=lambda each: -each.gap)[:30]
     telling = [each.column for each in differences[:5]] or table.features[:5]
     return Contrast(
-        differences, enrichments(table, inside, outside), typical_rows(prepared, inside, telling)
+        differences,
+        enrichments(table, table.having(Role.LABEL), inside, outside),
+        typical_rows(prepared, inside, telling),
     )
 
 
@@ -67,10 +69,12 @@ def _difference(table: Table, position: int, *sides: Array) -> Difference | None
     return Difference(position, abs(gap) * coverage, gap > 0, *ranges)
 
 
-def enrichments(table: Table, inside: Array, outside: Array) -> list[Enrichment]:
+def enrichments(
+    table: Table, columns: Sequence[int], inside: Array, outside: Array
+) -> list[Enrichment]:
     """The label values that are much commoner inside, the most telling first."""
     found = []
-    for j in table.having(Role.LABEL):
+    for j in columns:
         codes, names = table.columns[j].categories
         if len(names) > _MAX_LEVELS:
             continue

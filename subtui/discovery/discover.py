@@ -1,93 +1,132 @@
-"""From a table to its alternative clusterings."""
+"""From a table to its alternative clusterings. docs/methods.md describes the stages."""
 
 import time
 from dataclasses import replace
 
 import numpy as np
 
-from subtui.discovery.alternative import Alternative, Discovery, Labeller
-from subtui.discovery.candidates import explore, shown_lines
-from subtui.discovery.frame import MAX_COMBINED, Frame, Known
-from subtui.discovery.labels import renumbered
-from subtui.discovery.partition import Partition
-from subtui.discovery.seeds import find_seeds
-from subtui.discovery.stability import stability
+from subtui.discovery import parameters
+from subtui.discovery.alternative import Alternative, Discovery, Evidence
+from subtui.discovery.checks import follows_row_order, stability
+from subtui.discovery.choose import grains
+from subtui.discovery.finding import Finding
+from subtui.discovery.frame import Frame, draw_frame
+from subtui.discovery.labeller import Labeller, fit_labeller, label_rows
+from subtui.discovery.labels import numbers_by_size
+from subtui.discovery.partitions import best_candidate, ranked_candidates, with_count
+from subtui.discovery.select import Selection
+from subtui.discovery.space import space_of
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.valleys import find_valleys
-from subtui.model.arrays import Array
-from subtui.model.clustering import NO_CLUSTER
+from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
-from subtui.model.table import Table
 from subtui.parallel import Pool
 
-MIN_ROWS = 16
-_LEAST_STABILITY = 0.1
-_CHUNK = 16_384
 
+def discover(
+    prepared: Prepared, pool: Pool, unlike: str | None = None, clusters: int | None = None
+) -> Work[Discovery]:
+    """Yields a `Discovery` as the partial result after each alternative is labelled.
 
-def discover(prepared: Prepared, pool: Pool, unlike: str | None = None) -> Work[Discovery]:
-    """Yields a `Discovery` as the partial result after each alternative is labelled."""
-    table, began = prepared.table, time.perf_counter()
-    if len(table.rows) < MIN_ROWS:
-        return Discovery((), notes=(f"it takes {MIN_ROWS} rows to tell clusters from chance",))
+    `unlike` names a known grouping to look past. With `clusters`, every answer has that many.
+    """
+    began = time.perf_counter()
+    if clusters and clusters > parameters.MOST_CLUSTERS:
+        raise InputError(f"clusters can be at most {parameters.MOST_CLUSTERS}, the limit")
     yield Progress("preparing")
-    known = Known.of(table, unlike) if unlike else None
-    frame = Frame.of(prepared, known)
-    seeds = yield from find_seeds(frame, pool)
-    found = yield from explore(frame, seeds, pool)
-    result = Discovery((), len(seeds), False, notes=_notes(frame, table))
-    stabilities = dict(zip(found, pool.map(stability, frame, found), strict=True))
-    found = [each for each in found if each is found[0] or stabilities[each] >= _LEAST_STABILITY]
-    for done, each in enumerate(found):
-        labeller = labeller_of(frame, table, each, known)
-        lines = shown_lines(frame, each, [other for other in found if other is not each])
-        columns = tuple(frame.columns[lines].tolist())
-        labels = label_rows(labeller, table, pool)
-        new = Alternative(
-            f"alternative_{done + 1}", columns, labels, each.strength, stabilities[each], labeller
-        )
+    frame = draw_frame(prepared, unlike)
+    selection = Selection(frame, pool)
+    findings = yield from selection.run()
+    if clusters:
+        findings = _with_count(findings, clusters, pool)
+    result = Discovery(
+        alternatives=(),
+        tried=selection.tried,
+        complete=False,
+        notes=_notes(frame),
+        reasons=tuple(selection.reasons),
+        categories=tuple(frame.names(np.flatnonzero(~frame.numeric))),
+    )
+    for number, found in enumerate(findings, 1):
+        evidence = Evidence.SEPARATE if found.is_separate else Evidence.OVERLAPPING
+        new = _labelled(f"alternative_{number}", found, evidence, bool(clusters), pool)
         result = replace(result, alternatives=(*result.alternatives, new))
-        yield Progress("labelling rows", done + 1, len(found), result)
+        yield Progress("labelling rows", number, len(findings), result)
+    if not findings:
+        yield Progress("cutting the cloud")
+        result = replace(result, segments=_segments(frame, clusters, pool))
     return replace(result, complete=True, seconds=time.perf_counter() - began)
 
 
 def load_libraries() -> None:
     """What a first discovery would wait for; it can load while a large file is read."""
-    import scipy.cluster.hierarchy
-    import scipy.sparse.csgraph  # noqa: F401
+    import scipy.sparse  # noqa: F401
 
     find_valleys(np.zeros((1, 2)))
 
 
-def labeller_of(frame: Frame, table: Table, found: Partition, known: Known | None) -> Labeller:
-    """The partition's model, with its clusters numbered from the largest."""
-    number = np.zeros(found.model.owners.max() + 1, int)
-    inside = found.labels >= 0
-    number[found.labels[inside]] = renumbered(found.labels)[inside]
-    return Labeller(
-        table.names(frame.columns[found.lines]),
-        [frame.codings[j] for j in found.lines],
-        replace(found.model, owners=number[found.model.owners]),
-        known,
-        frame.shifts[found.lines] if known else None,
+def _with_count(findings: list[Finding], clusters: int, pool: Pool) -> list[Finding]:
+    """Without those whose views have too few different rows."""
+    counted = (with_count(found, clusters, pool) for found in findings)
+    return [found for found in counted if found]
+
+
+def _segments(frame: Frame, clusters: int | None, pool: Pool) -> Alternative | None:
+    """The best cut of all the columns; None if the rows are all alike."""
+    found = None
+    if space := space_of(frame, np.arange(len(frame.columns))):
+        found = best_candidate(frame, space, ranked_candidates(space, pool, clusters or 2))
+    if found and clusters:
+        found = with_count(found, clusters, pool)
+    if found:
+        return _labelled("segments", found, Evidence.NONE, True, pool)
+    if clusters:
+        raise InputError(f"there are too few different rows for {clusters} clusters")
+    return None
+
+
+def _labelled(
+    name: str, found: Finding, evidence: Evidence, total: bool, pool: Pool
+) -> Alternative:
+    """If it is `total`, no row is left out that has a cell to judge by."""
+    frame = found.frame
+    labeller = fit_labeller(frame, found.space, found.labels, total, found.pieces)
+    labels = label_rows(labeller, frame.prepared.table, pool)
+    numbers = numbers_by_size(labels, labeller.count)
+    labels[labels >= 0], labeller = numbers[labels[labels >= 0]], labeller.numbered(numbers)
+    return Alternative(
+        name=name,
+        table=frame.prepared.table,
+        telling=tuple(dict.fromkeys(frame.columns[found.codes].tolist())),
+        labels=labels,
+        evidence=evidence,
+        strength=found.strength,
+        stability=stability(found),
+        labeller=labeller,
+        levels=_levels(found, labeller, pool),
+        follows_row_order=follows_row_order(found),
     )
 
 
-def label_rows(labeller: Labeller, table: Table, pool: Pool) -> Array:
-    """A label for each row of the file; a row that a filter left out is in no cluster."""
-    parts = [slice(at, at + _CHUNK) for at in range(0, table.size, _CHUNK)]
-    labels = np.concatenate(list(pool.local(_label, (labeller, table), parts))).astype(np.int16)
-    return labels if table.kept is None else np.where(table.mask(table.rows), labels, NO_CLUSTER)
+def _levels(found: Finding, own: Labeller, pool: Pool) -> tuple[Labeller, ...]:
+    """A factor that shares its columns with others has no other grain there."""
+    if found.pieces is not None:
+        return (own,)
+    ranking = found.ranking or ranked_candidates(found.space, pool)
+    return tuple(
+        own if labels is found.labels else fit_labeller(found.frame, found.space, labels, True)
+        for labels in grains(ranking, found.plain_grains)
+    )
 
 
-def _label(shared: tuple[Labeller, Table], rows: slice) -> Array:
-    return shared[0].label(shared[1], rows)
-
-
-def _notes(frame: Frame, table: Table) -> tuple[str, ...]:
+def _notes(frame: Frame) -> tuple[str, ...]:
     notes = []
-    if frame.size < len(table.rows):
+    if frame.size < 2 * parameters.LEAST_ROWS:
+        notes.append(f"it takes {2 * parameters.LEAST_ROWS} rows to tell clusters from chance")
+    if frame.size < len(frame.prepared.table.rows):
         notes.append(f"clusters were sought in {frame.size:,} distinct rows, and all rows labelled")
-    if (left := len(frame.values) - MAX_COMBINED) > 0:
-        notes.append(f"the {left:,} columns with the least structure were tried alone, not in sets")
+    if len(frame.columns) > parameters.MOST_PAIRED:
+        notes.append(
+            f"over {parameters.MOST_PAIRED:,} columns are tried together and alone, not in sets"
+        )
     return tuple(notes)

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from subtui.discovery.alternative import Labeller
-from subtui.discovery.discover import MIN_ROWS, labeller_of
-from subtui.discovery.frame import Frame
-from subtui.discovery.partition import partition
+from subtui.discovery import parameters
+from subtui.discovery.frame import draw_frame
+from subtui.discovery.gaps import parts_of
+from subtui.discovery.graph import neighbours
+from subtui.discovery.labeller import Labeller, fit_labeller
+from subtui.discovery.labels import cluster_count, renumbered
+from subtui.discovery.space import space_of
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.progress import Progress, Work
@@ -22,12 +25,13 @@ _PAIRS = 4000
 
 
 def own_clusters(prepared: Prepared, subspace: Subspace) -> Labeller | None:
-    """None if nothing in the subspace beats chance."""
-    if len(prepared.table.complete(subspace, prepared.order[:_ROWS])) < MIN_ROWS:
+    """The parts that gaps leave in the subspace; None if there is only one."""
+    frame = draw_frame(prepared, columns=subspace, most=_ROWS)
+    if not (space := space_of(frame, np.arange(len(frame.columns)))):
         return None
-    frame = Frame.of(prepared, None, subspace, _ROWS)
-    found = partition(frame, np.arange(len(subspace)))
-    return labeller_of(frame, prepared.table, found, None) if found else None
+    parts = parts_of(space.spread_points, neighbours(space.spread_points, parameters.NEIGHBOURS))
+    labels = renumbered(space.settled(parts.labels), least=2 * parameters.LEAST_ROWS)
+    return fit_labeller(frame, space, labels) if cluster_count(labels) > 1 else None
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,17 @@ import numpy as np
 
 from subtui.model.arrays import Array
 from subtui.model.table import Table
-from subtui.model.where import quoted
+from subtui.model.where import is_quotable, quoted
 
 _MOST_CONDITIONS = 4
 _GOOD_ENOUGH = 0.8  # F1
 _WORTH_A_CONDITION = 0.012  # of F1
+_MOST_VALUES = 4  # in one condition, so that it can be read
+_RARE_VALUE = 0.02  # of the members: too few to be worth naming
 
 
 @dataclass(frozen=True)
-class Condition:
+class Threshold:
     column: int
     above: bool
     value: float
@@ -31,6 +33,34 @@ class Condition:
 
     def spelled(self, table: Table) -> str:
         return f"{quoted(table.columns[self.column].name)} {self.operator} {self.value:.15g}"
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """A text column has one of these values."""
+
+    column: int
+    values: tuple[str, ...]
+
+    @property
+    def operator(self) -> str:
+        return "==" if len(self.values) == 1 else "in"
+
+    @property
+    def value(self) -> str | list[str]:
+        return self.values[0] if len(self.values) == 1 else list(self.values)
+
+    def holds(self, table: Table, rows: Array | slice) -> Array:
+        codes, names = table.columns[self.column].categories
+        return np.array([*(name in self.values for name in names), False])[codes[rows]]
+
+    def spelled(self, table: Table) -> str:
+        texts = ", ".join(f"'{text}'" if '"' in text else f'"{text}"' for text in self.values)
+        listed = texts if len(self.values) == 1 else f"({texts})"
+        return f"{quoted(table.columns[self.column].name)} {self.operator} {listed}"
+
+
+Condition = Threshold | OneOf
 
 
 @dataclass(frozen=True)
@@ -59,7 +89,10 @@ class RuleFinder:
 
     def __init__(self, table: Table, columns: Sequence[int], rows: Array) -> None:
         self._table, self._columns, self._rows = table, columns, rows
-        values = np.array([table.columns[j].values[rows] for j in columns])
+        self._numbers = [j for j in columns if table.columns[j].numeric]
+        values = np.array([table.columns[j].values[rows] for j in self._numbers]).reshape(
+            -1, len(rows)
+        )
         self._order = np.argsort(values, axis=1)
         self._sorted = np.take_along_axis(values, self._order, 1)
         gaps = np.nan_to_num(np.diff(self._sorted / 2))
@@ -78,7 +111,9 @@ class RuleFinder:
                 wide.append(self._best(members, wide, recall_weight=8)[1])
             other = self._grown(members, list(dict.fromkeys(wide)))
             chosen = other[1] if other[0] > score + 0.05 else chosen
-        return tuple(sorted(chosen, key=lambda c: (self._columns.index(c.column), not c.above)))
+        return tuple(
+            sorted(chosen, key=lambda c: (self._columns.index(c.column), c.operator == "<"))
+        )
 
     def _grown(self, members: Array, chosen: list[Condition]) -> tuple[float, list[Condition]]:
         score = 0.0
@@ -99,6 +134,35 @@ class RuleFinder:
         fits = np.ones(len(members), bool)
         for each in given:
             fits &= each.holds(self._table, self._rows)
+        texts = (j for j in self._columns if not self._table.columns[j].numeric)
+        best: list[tuple[float, Condition]] = [
+            self._best_values(j, members, fits, recall_weight) for j in texts
+        ]
+        if self._numbers:
+            best.append(self._best_threshold(members, fits, recall_weight))
+        return max(best, key=lambda each: each[0])
+
+    def _best_values(
+        self, column: int, members: Array, fits: Array, recall_weight: float
+    ) -> tuple[float, OneOf]:
+        """The best set of values is always some of those that are richest in members."""
+        codes, names = self._table.columns[column].categories
+        hits, taken = (
+            np.bincount(codes[self._rows][among] + 1, minlength=len(names) + 1)[1:]
+            for among in (fits & members, fits)
+        )
+        hits[[not is_quotable(name) for name in names]] = 0
+        hits[hits < _RARE_VALUE * hits.sum()] = 0
+        order = np.argsort(-hits / np.maximum(taken, 1), kind="stable")
+        order = order[: np.clip(np.count_nonzero(hits), 1, _MOST_VALUES)]
+        scores = np.cumsum(hits[order]) / (np.cumsum(taken[order]) + recall_weight * members.sum())
+        scores *= 1 + recall_weight
+        chosen = order[: scores.argmax() + 1]
+        return float(scores.max()), OneOf(column, tuple(sorted(names[code] for code in chosen)))
+
+    def _best_threshold(
+        self, members: Array, fits: Array, recall_weight: float
+    ) -> tuple[float, Threshold]:
         filled = ~np.isnan(self._sorted)
         hits, taken = (np.cumsum(each[self._order] & filled, 1) for each in (fits & members, fits))
         sides = (hits, taken), (hits[:, -1:] - hits, taken[:, -1:] - taken)
@@ -108,7 +172,7 @@ class RuleFinder:
         above, line, at = np.unravel_index(scores.argmax(), scores.shape)
         score = float(scores[above, line, at])
         value = round_between(*self._sorted[line, at : at + 2].tolist()) if score > 0 else 0.0
-        return score, Condition(self._columns[int(line)], bool(above), value)
+        return score, Threshold(self._numbers[int(line)], bool(above), value)
 
 
 def measured(table: Table, conditions: Sequence[Condition], members: Array, among: Array) -> Rule:

@@ -6,6 +6,7 @@ from subtui.discovery.alternative import Alternative
 from subtui.evaluation.criteria import Quality
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.projection import project
+from subtui.views.alternatives import alternative_projection
 from subtui.views.cluster_maps import cluster_maps
 from subtui.views.coverage import COLUMNS, OBJECTS, chart_of
 from subtui.views.ink import Colouring, Ink
@@ -30,7 +31,7 @@ def group_plots(stage: Stage) -> list[Plot]:
 
 def alternative_plot(stage: Stage, alternative: Alternative) -> Plot:
     table = stage.prepared.table
-    projection = project(stage.prepared, alternative.view, stage.settings.projection)
+    projection = alternative_projection(stage.prepared, alternative, stage.settings.projection)
     title = f"{alternative.name}: {table.title(alternative.telling[:3])}" + " …" * (
         len(alternative.telling) > 3
     )

@@ -4,7 +4,6 @@ import base64
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from subtui.discovery.alternative import NOTHING
 from subtui.evaluation.evaluate import Evaluation
 from subtui.export import figures, pictures, summaries
 from subtui.export.description import columns_grid, description, headline
@@ -61,11 +60,11 @@ def _alternatives(stage: Stage) -> Iterator[str]:
     if not (found := stage.discovery):
         return
     yield _tag("h2", "How the rows group")
-    notes = [*found.notes, *["This run was stopped early."] * (not found.complete)]
-    yield from (
-        _tag("p", text) for text in [NOTHING] * (found.complete and not found.alternatives) + notes
-    )
-    for each in found.alternatives:
+    notes = [*summaries.verdict(found), *found.notes]
+    if found.alternatives and not found.complete:
+        notes.append("This run was stopped early.")
+    yield from (_tag("p", text) for text in notes)
+    for each in found.answers:
         yield _tag("h3", each.name)
         yield from (_tag("p", text) for text in summaries.alternative_facts(stage.prepared, each))
         yield _picture([pictures.alternative_plot(stage, each)])

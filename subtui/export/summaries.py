@@ -6,7 +6,7 @@ A heading that starts with > is of a column of numbers.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from subtui.discovery.alternative import Alternative
+from subtui.discovery.alternative import DRIFT, NOTHING, SEGMENTS, Alternative, Discovery, Evidence
 from subtui.discovery.explanation import explain
 from subtui.evaluation.evaluate import Evaluation
 from subtui.evaluation.external import MEASURES
@@ -39,16 +39,43 @@ def groups_grid(table: Table, hierarchy: Hierarchy, level: int) -> Grid:
     return Grid([">group", ">size", ">score", "representative", "best member"], rows)
 
 
+def verdict(discovery: Discovery) -> list[str]:
+    """What has to be said before the answers, if they are no alternatives."""
+    if discovery.alternatives:
+        return []
+    if not discovery.complete:
+        return ["Stopped before anything was found."]
+    return [NOTHING, SEGMENTS] if discovery.segments else [NOTHING]
+
+
 def alternative_facts(prepared: Prepared, alternative: Alternative) -> list[str]:
-    table, told = prepared.table, explain(prepared, alternative)
-    figures = [f"strength {alternative.strength:.2f}", f"stability {alternative.stability:.2f}"]
-    figures += [f"{count(told.unclustered, 'row')} in no cluster"] * bool(told.unclustered)
-    figures += [f"{told.not_assessed:,} not assessed (empty cells)"] * bool(told.not_assessed)
-    agrees = ", ".join(f"{table.columns[j].name} (NMI {value:.2f})" for j, value in told.agrees)
-    columns = (
-        f"{count(len(told.clusters), 'cluster')} in {listed(table.names(alternative.telling), 8)}"
-    )
-    return [columns, "; ".join(figures), *[f"agrees with {agrees}"] * bool(agrees)]
+    """Lines of text. The first says how many clusters there are, and where."""
+    table, told, evidence = prepared.table, explain(prepared, alternative), alternative.evidence
+    noun = "segment" if evidence is Evidence.NONE else f"{evidence} cluster"
+    columns = listed(table.names(alternative.telling), 8)
+    figures = [
+        evidence.meaning,
+        f"strength {alternative.strength:.2f}",
+        f"stability {alternative.stability:.2f}",
+    ]
+    left_out = []
+    if told.unclustered:
+        left_out.append(f"{count(told.unclustered, 'row')} in no cluster")
+    if told.not_assessed:
+        left_out.append(f"{told.not_assessed:,} not assessed (empty cells)")
+    lines = [f"{count(len(told.clusters), noun)} in {columns}", "; ".join(figures)]
+    if left_out:
+        lines.append("; ".join(left_out))
+    if told.agrees:
+        agrees = (f"{table.columns[j].name} (NMI {value:.2f})" for j, value in told.agrees)
+        lines.append(f"agrees with {', '.join(agrees)}")
+    if alternative.follows_row_order:
+        lines.append(DRIFT)
+    if others := [
+        str(each.count) for each in alternative.levels if each is not alternative.labeller
+    ]:
+        lines.append(f"other levels: {', '.join(others)} clusters (--clusters K gives one)")
+    return lines
 
 
 def clusters_grid(prepared: Prepared, alternative: Alternative) -> Grid:

@@ -37,7 +37,7 @@ def label_column(clustering: Clustering, size: int) -> Column:
 def label_columns(
     clusterings: Iterable[Clustering], discovery: Discovery | None, size: int
 ) -> list[Column]:
-    found = {each.clustering: each for each in (discovery.alternatives if discovery else ())}
+    found = {each.clustering: each for each in (discovery.answers if discovery else ())}
     return [
         numbered(each.name, found[each].labels) if each in found else label_column(each, size)
         for each in clusterings

@@ -98,11 +98,14 @@ def apply_options(table: Table, options: ReadOptions) -> Table:
         if globbed:  # a glob picks among the measurements; only a name overrides a role
             parts = [part for text in options.columns for part in text.split(",")]
             named = table.match(part for part in parts if not set(part) & set("*?"))
-            chosen = [j for j in chosen if j in named or table.columns[j].role is Role.FEATURE]
-        table = table.with_roles(
-            set(table.features) - set(chosen), Role.IGNORED, "not in --columns"
-        )
-        table = _with_numbers(table, chosen).with_roles(chosen, Role.FEATURE, "--columns")
+            usual = {*named, *table.features, *table.texts}
+            chosen = [j for j in chosen if j in usual]
+        for role, searched in (Role.IGNORED, table.features), (Role.LABEL, table.texts):
+            table = table.with_roles(set(searched) - set(chosen), role, "not in --columns")
+        table = _with_numbers(table, chosen)
+        numbers = [j for j in chosen if table.columns[j].numeric]
+        table = table.with_roles(chosen, Role.LABEL, "--columns")
+        table = table.with_roles(numbers, Role.FEATURE, "--columns")
     for patterns, role, option in (
         (options.exclude, Role.IGNORED, "--exclude"),
         (options.id, Role.ID, "--id"),
@@ -120,6 +123,12 @@ def _with_numbers(table: Table, positions: list[int]) -> Table:
             values = np.array([*map(float, levels), np.nan])[columns[j].values]
             columns[j] = replace(columns[j], values=values, levels=None)
     return replace(table, columns=tuple(columns))
+
+
+def require_columns(table: Table) -> None:
+    """Numbers, or text that discovery may take as categories."""
+    if not table.texts:
+        require_features(table)
 
 
 def require_features(table: Table) -> None:

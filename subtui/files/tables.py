@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from subtui.files.options import ReadOptions
-from subtui.files.roles import apply_options, infer_roles, require_features
+from subtui.files.roles import apply_options, infer_roles, require_columns
 from subtui.files.source import Source
 from subtui.model.errors import InputError
 from subtui.model.table import Column, Table
@@ -76,7 +76,7 @@ def frame_table(frame: Any, options: ReadOptions) -> Table:
 def configure(table: Table, options: ReadOptions) -> Table:
     """Apply the user's roles and row filter."""
     table = apply_options(table, options)
-    require_features(table)
+    require_columns(table)
     if options.where:
         table = table.within(rows_where(table, options.where))
         if not len(table.rows):

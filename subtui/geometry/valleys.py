@@ -9,6 +9,7 @@ from subtui.model.arrays import Array
 
 _BINS = 96
 _WIDTHS = np.array([3, 4, 6, 8, 11, 15, 20, 26, 32])
+PLACES = _BINS * len(_WIDTHS)  # the chances that a line of values has for a dip
 
 
 @dataclass(frozen=True, eq=False)

@@ -100,6 +100,12 @@ class Table:
     def features(self) -> Subspace:
         return self.having(Role.FEATURE)
 
+    @cached_property
+    def texts(self) -> Subspace:
+        """The labels that discovery may use: those that are labels only because they hold text."""
+        labels = self.having(Role.LABEL)
+        return tuple(j for j in labels if self.columns[j].reason in ("text", "--columns"))
+
     def having(self, role: Role) -> Subspace:
         return tuple(j for j, column in enumerate(self.columns) if column.role is role)
 

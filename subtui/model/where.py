@@ -41,6 +41,11 @@ def quoted(name: str) -> str:
     return next((mark + name + mark for mark in "`\"'" if mark not in name), name)
 
 
+def is_quotable(value: str) -> bool:
+    """Whether a filter can name this text: it needs a kind of quote that the text lacks."""
+    return '"' not in value or "'" not in value
+
+
 def rows_where(table: Table, text: str) -> Array:
     """Those of the table's rows that pass the filter."""
     parser = _Parser(table, text)

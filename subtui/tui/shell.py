@@ -21,6 +21,7 @@ from subtui.workspace.session import Session
 from subtui.workspace.workspace import Workspace
 
 _CLIPBOARD = 74_000  # bytes
+_WITHOUT_NUMBERS = "alternatives", "data"  # the tabs that a table of text can fill
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _MOVES = {name: (*step, False) for name, step in _DIRECTIONS.items()}
 _MOVES |= {f"far_{name}": (*step, True) for name, step in _DIRECTIONS.items()}
@@ -51,7 +52,11 @@ class Shell:
         sharing = Sharing(workspace, self, lambda: self.tabs[self.current])
         self._commands = Commands(workspace, self), sharing, self.keeper
         saved = workspace.saved_tab in TABS and (restored or not self._asked_for)
-        self.open(workspace.saved_tab if saved else self.current)
+        tab = workspace.saved_tab if saved else self.current
+        self.open(tab if self._can_show(tab) else "alternatives")
+
+    def _can_show(self, tab: str) -> bool:
+        return not self.workspace or bool(self.workspace.table.features) or tab in _WITHOUT_NUMBERS
 
     def close(self, on_purpose: bool) -> None:
         if self.keeper:
@@ -62,6 +67,9 @@ class Shell:
         return self.tabs.get(self.current)
 
     def open(self, tab: str) -> None:
+        if not self._can_show(tab):
+            self.say(f"the {tab} tab needs numbers, and this table has only text")
+            return
         self.current = tab
         if self.workspace:
             if tab not in self.tabs:

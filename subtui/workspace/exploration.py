@@ -82,7 +82,8 @@ class Exploration:
         def show(found: object) -> None:
             self.discovery = found if isinstance(found, Discovery) else self.discovery
 
-        self._jobs.start(DISCOVERING, discover(self.prepared, self._pool, unlike), show, show)
+        work = discover(self.prepared, self._pool, unlike, self.settings.clusters)
+        self._jobs.start(DISCOVERING, work, show, show)
 
     @property
     def running(self) -> bool:
@@ -109,6 +110,8 @@ class Exploration:
 
     def run(self) -> None:
         self.started = True
+        if not self.prepared.table.features:  # categories have no subspaces
+            return
         self._jobs.start(JOB, self._work(dict(self.pinned)), self._finish, self.show)
 
     def extend(self) -> None:

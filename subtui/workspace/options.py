@@ -13,7 +13,15 @@ from subtui.subspaces.scores.custom import Custom
 from subtui.workspace.settings import UNITS, Settings
 
 _LISTS = ("na", "label", "id", "columns", "exclude")
-_LEAST = {"seed": 0, "header": 0, "threads": 1, "budget": 1, "groups": 1, "sample": 4}
+_LEAST = {
+    "seed": 0,
+    "header": 0,
+    "threads": 1,
+    "budget": 1,
+    "groups": 1,
+    "sample": 4,
+    "clusters": 2,
+}
 
 
 def parse_options(

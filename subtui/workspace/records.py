@@ -1,17 +1,10 @@
 """Results as JSON values and arrays, and back. Columns go by name."""
 
-from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
-from subtui.discovery.alternative import Alternative, Discovery, Labeller
-from subtui.discovery.coding import Coding
-from subtui.discovery.frame import Known
-from subtui.discovery.mixture import Mixture
 from subtui.files.results import fitted
-from subtui.model.clustering import NOT_ASSESSED, Clustering, flattened
+from subtui.model.clustering import Clustering, flattened
 from subtui.model.table import Column, Role, Subspace, Table
 from subtui.subspaces.grouping import Hierarchy
 from subtui.subspaces.search import Found
@@ -27,7 +20,7 @@ def require(condition: object) -> None:
 
 def columns_of(names: list[str], table: Table) -> Subspace:
     columns = tuple(sorted(map(table.find, names)))
-    require(columns and all(table.columns[j].numeric for j in columns))
+    require((columns or not table.features) and all(table.columns[j].numeric for j in columns))
     return columns
 
 
@@ -96,41 +89,3 @@ def hierarchy_from(record: Record, table: Table, measure: Similarity) -> Hierarc
     require(found.scores.shape == (len(found),) and hierarchy.similarity.shape == (len(found),) * 2)
     require(len(hierarchy.labels(1)) == len(found))
     return hierarchy
-
-
-def discovery_record(discovery: Discovery, table: Table) -> Record:
-    alternatives = [
-        {
-            "name": each.name,
-            "telling": table.names(each.telling),
-            "labels": each.labels,
-            "strength": each.strength,
-            "stability": each.stability,
-            "labeller": asdict(each.labeller),
-        }
-        for each in discovery.alternatives
-    ]
-    return vars(discovery) | {"alternatives": alternatives}
-
-
-def labeller_from(record: Record) -> Labeller:
-    codings, mixture = [Coding(**each) for each in record["codings"]], Mixture(**record["mixture"])
-    mixture.label(np.zeros((len(codings), 1)))  # fails if the shapes do not fit
-    require(len(codings) == len(record["names"]))
-    known = Known(**record["known"]) if record["known"] else None
-    return Labeller(record["names"], codings, mixture, known, record["shifts"])
-
-
-def discovery_from(record: Record, table: Table) -> Discovery:
-    alternatives = []
-    for each in record["alternatives"]:
-        columns_of(each["telling"], table)
-        require(each["labels"].shape == (table.size,) and each["labels"].min() >= NOT_ASSESSED)
-        parts = {
-            "telling": tuple(map(table.find, each["telling"])),
-            "labeller": labeller_from(each["labeller"]),
-        }
-        alternatives.append(Alternative(**each | parts))
-    return replace(
-        Discovery(**record), alternatives=tuple(alternatives), notes=tuple(record["notes"])
-    )

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from subtui.discovery.alternative import Labeller
+from subtui.discovery.labeller import Labels
 from subtui.files.archive import read_archive, write_archive
 from subtui.files.options import ReadOptions
 from subtui.files.results import fitted
@@ -23,11 +23,17 @@ from subtui.geometry.transforms import MODES
 from subtui.model.errors import InputError
 from subtui.model.table import Role, Table
 from subtui.workspace import records
+from subtui.workspace.discovery_records import (
+    discovery_from,
+    discovery_record,
+    from_version1,
+    labellers_from,
+)
 from subtui.workspace.options import parse_options
 from subtui.workspace.records import Record, require
 from subtui.workspace.snapshot import Origin, Snapshot, Stage
 
-FORMAT, VERSION = "subtui-workspace", 1
+FORMAT, VERSION = "subtui-workspace", 2
 _DAMAGE = (
     LookupError,
     TypeError,
@@ -83,7 +89,7 @@ def _stage_record(stage: Stage) -> Record:
         "hierarchy": records.hierarchy_record(stage.hierarchy, table) if stage.hierarchy else None,
         "searched": stage.searched,
         "pinned": [[table.names(subspace), score] for subspace, score in stage.pinned.items()],
-        "discovery": records.discovery_record(stage.discovery, table) if stage.discovery else None,
+        "discovery": discovery_record(stage.discovery, table) if stage.discovery else None,
     }
 
 
@@ -97,7 +103,9 @@ def _stage_from(record: Record, table: Table) -> Stage:
     if record["rows"] is not None:
         table = table.within(fitted(table, record["rows"], ()).rows.astype(np.intp))
     modes = {table.find(name): mode for name, mode in record["modes"]}
-    require(table.features and len(table.rows) and set(modes.values()) <= set(MODES))
+    require(
+        (table.features or table.texts) and len(table.rows) and set(modes.values()) <= set(MODES)
+    )
     return Stage(
         Prepared(table, settings.prepare, settings.seed, modes),
         settings,
@@ -106,7 +114,7 @@ def _stage_from(record: Record, table: Table) -> Stage:
         and records.hierarchy_from(record["hierarchy"], table, settings.similarity),
         record["searched"],
         {records.columns_of(names, table): float(score) for names, score in record["pinned"]},
-        record["discovery"] and records.discovery_from(record["discovery"], table),
+        record["discovery"] and discovery_from(record["discovery"], table),
     )
 
 
@@ -117,11 +125,13 @@ def opened(path: Path, arrays: bool = True) -> Iterator[Any]:
         try:
             document = read_archive(path, arrays)
             require(document["format"] == FORMAT)
-            if document["version"] != VERSION:
+            if document["version"] not in (1, VERSION):
                 raise InputError(
-                    f"it has version {document['version']!r}, and this subtui reads version "
+                    f"it has version {document['version']!r}, and this subtui reads versions up to "
                     f"{VERSION}"
                 )
+            for stage in document["stages"] if document["version"] == 1 else ():
+                stage["discovery"] = stage["discovery"] and from_version1(stage["discovery"])
             yield document
         except InputError:
             raise
@@ -168,13 +178,12 @@ def load(path: Path, table: Table | None = None) -> Snapshot:
         )
 
 
-def load_labellers(path: Path) -> tuple[dict[str, Labeller], ReadOptions]:
+def load_labellers(path: Path) -> tuple[dict[str, Labels], ReadOptions]:
     """The saved alternatives' models, which need no table, and how that table was read."""
     with opened(path) as document:
-        found = (document["stages"][-1]["discovery"] or {"alternatives": []})["alternatives"]
-        if not found:
+        discovery = document["stages"][-1]["discovery"]
+        if not (labellers := discovery and labellers_from(discovery)):
             raise InputError(
                 "it holds no alternatives; subtui discover DATA -o FILE.subtui saves them"
             )
-        labellers = {str(each["name"]): records.labeller_from(each["labeller"]) for each in found}
         return labellers, parse_options(document["table"]["read"])[0]

@@ -30,6 +30,7 @@ class Settings:
     similarity: Similarity = Topology()
     projection: Method = Mds()
     unlike: str | None = None
+    clusters: int | None = None
 
     def spelled(self) -> dict[str, Any]:
         """As the options that give these settings."""

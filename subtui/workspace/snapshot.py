@@ -67,7 +67,7 @@ class Snapshot:
 
     @property
     def clusterings(self) -> list[Clustering]:
-        found = self.stage.discovery.alternatives if self.stage.discovery else ()
+        found = self.stage.discovery.answers if self.stage.discovery else ()
         return [*self.results, *(each.clustering for each in found), *filter(None, [self.marks])]
 
     @property

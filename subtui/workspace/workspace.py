@@ -169,7 +169,7 @@ class Workspace:
 
     def set_role(self, position: int, role: Role) -> None:
         table = self.table.with_roles([position], role, BY_HAND)
-        if not table.features:
+        if self.table.features and not table.features:
             raise InputError("at least one column has to stay a feature")
         self._explore_again(replace(self.prepared, table=table), self.settings)
 
@@ -237,7 +237,7 @@ class Workspace:
 
     def clusterings(self) -> list[Clustering]:
         """Those that were run, imported or found."""
-        found = self.exploration.discovery.alternatives if self.exploration.discovery else ()
+        found = self.exploration.discovery.answers if self.exploration.discovery else ()
         return [
             *self.results.made,
             *(each.clustering for each in found),

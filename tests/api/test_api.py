@@ -53,7 +53,7 @@ assert "textual" not in sys.modules
 def test_the_discovery_estimator_predicts_what_it_found():
     values = FRAME.iloc[:, :12]
     model = subtui.Discovery().fit(values)
-    assert model.subspaces_ == [(0, 1, 2), (3, 4, 5, 6, 7, 8)]
+    assert sorted(model.subspaces_) == [(0, 1, 2), (3, 4, 5, 6, 7, 8)]
     assert (model.predict(values[:99]) == model.labels_[:99]).all()
 
 

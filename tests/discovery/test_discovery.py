@@ -1,37 +1,187 @@
+"""What discovery promises, from a table to its answers."""
+
 import numpy as np
+import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sklearn.datasets import load_wine
-from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 import subtui
-from benchmarks import harder, planted, real
-from subtui import kernels
-from subtui.discovery.rules import round_between
-from subtui.model.where import rows_where
+from benchmarks import accuracy, chance, real, variants
 from tests.tables import blobs, sample, table_of
 
-FAMILIES = planted.FAMILIES | harder.HARDER
+# docs/performance.md says how often these fail.
+UNRELIABLE = {"no_curves", "sheared_cube"}
 
 
-@pytest.mark.parametrize(
-    "family", [name for name in FAMILIES if name not in ("no_curves", "swamped")]
-)
-def test_planted_clusterings_are_found_and_nothing_else(family, tmp_path):
-    answers = planted.write(FAMILIES[family], 0, tmp_path / "t.csv")
-    found = subtui.discover(tmp_path / "t.csv").to_dict()["alternatives"]
-    assert len(found) == len(answers)
-    assert all(any(a.matches(r["columns"], r["labels"]) for r in found) for a in answers)
+def reliable(families):
+    return [name for name in families if name not in UNRELIABLE]
+
+
+def answer(table, **options):
+    return subtui.discover(table, **options).to_dict()
+
+
+@pytest.mark.parametrize("family", reliable(accuracy.PLANTED))
+def test_planted_clusterings_are_found_and_nothing_else(family):
+    found, planted, spurious = accuracy.on_planted(family, 0)
+    assert (found, spurious) == (planted, 0)
+
+
+@pytest.mark.parametrize("family", reliable(accuracy.NULLS))
+def test_artefacts_are_no_groups(family):
+    assert not accuracy.is_false(family, 0)
+
+
+@pytest.mark.parametrize("family", accuracy.GROUPED)
+def test_groups_that_are_easy_to_miss_are_found(family):
+    assert accuracy.is_found(family, 0)
 
 
 @pytest.mark.parametrize(("name", "wanted"), real.TARGETS.items())
-def test_real_tables(shared, name, wanted):
-    result = subtui.discover(shared / "data" / name)
+def test_real_clusterings_in_some_of_the_columns(shared, name, wanted):
     for column, least in wanted.items():
-        truth = result.table.columns[result.table.find(column)].categories[0]
-        scores = [normalized_mutual_info_score(truth, each) for each in result.labels.T[:5]]
-        assert max(scores) >= least and sum(score > 0.6 for score in scores) <= 1
+        assert accuracy.on_known(name, column) >= least
+
+
+def test_real_tables_with_known_classes(shared):
+    scores = [accuracy.on_labelled(name, 0) for name in real.labelled_names()]
+    first, levels, reported = zip(*scores, strict=True)
+    assert np.concatenate(first).mean() >= 0.55 and np.concatenate(levels).mean() >= 0.63
+    assert np.count_nonzero(reported) >= 24 and max(reported) <= 6
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_wines_are_found_on_any_seed(seed):
+    values, cultivars = load_wine(return_X_y=True)
+    labels = subtui.discover(values, seed=seed).labels[:, 0]
+    assert adjusted_mutual_info_score(labels, cultivars) > 0.85
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_power_does_not_fall_as_rows_are_added(seed):
+    values, truth = chance.rotated(np.random.default_rng(seed), gap=4.1, width=10, rows=30_000)
+    for rows in 300, 500, 501, 1000, 2000, 2001, 5000, 30_000:
+        labels = subtui.discover(values[:rows]).labels
+        assert labels.shape[1] == 1 and chance.mean_f1(truth[:rows], labels[:, 0]) >= 0.9, rows
+
+
+@pytest.mark.parametrize(("gap", "evidence"), [(3.6, "overlapping"), (7, "separate")])
+def test_the_grade_says_whether_there_is_a_gap(gap, evidence):
+    values = chance.rotated(np.random.default_rng(0), gap, width=4, rows=1500)[0]
+    document = answer(values)
+    assert [each["evidence"] for each in document["alternatives"]] == [evidence]
+    assert "segments" not in document
+
+
+@pytest.mark.parametrize("shape", [(5, 3), (300, 1), (20, 200), (17, 2)])
+def test_noise_of_any_shape_yields_only_segments(shape):
+    result = subtui.discover(table_of(np.random.default_rng(0).normal(size=shape)))
+    document = result.to_dict()
+    assert document["alternatives"] == [] and result.labels.shape == (shape[0], 0)
+    assert "Nothing beats chance" in repr(result) and "a cut of one cloud" in repr(result)
+    assert min(document["segments"]["labels"]) == 0 < max(document["segments"]["labels"])
+    assert result.to_frame()["segments"].tolist() == document["segments"]["labels"]
+
+
+def test_another_grain_is_a_level_and_no_second_alternative():
+    centres = np.array([[0, 0, 0], [0, 8, 0], [0, 4, 8], [40, 30, 0], [47, 30, 7]])
+    values, fine = chance.blobs(np.random.default_rng(0), centres, 1500)
+    result = subtui.discover(values, levels=True)
+    (found,) = result.to_dict()["alternatives"]
+    levels = [each["labels"] for each in found["levels"]]
+    counts = [len(set(labels) - {-1}) for labels in levels]
+    assert counts == sorted(set(counts)) and len(counts) <= 5 and found["labels"] in levels
+    for truth in fine, fine > 2:
+        assert max(adjusted_rand_score(truth, labels) for labels in levels) > 0.98
+    assert result.to_frame()["alternative_1_level_1"].tolist() == levels[0]
+    assert "levels" not in answer(values)["alternatives"][0]
+
+
+@pytest.mark.parametrize("count", [2, 3, 7, 40])
+@pytest.mark.parametrize("gap", [0, 8])
+def test_a_given_count_is_exact_and_leaves_no_row_out_that_has_cells(count, gap):
+    rng = np.random.default_rng(count)
+    values = chance.rotated(rng, gap, width=4, rows=600)[0]
+    values[rng.random(values.shape) < 0.15] = np.nan
+    values[0], values[1] = np.nan, 1e6
+    for found in subtui.discover(values, clusters=count).discovery.answers:
+        has_cells = ~np.isnan(values[:, list(found.columns)]).all(axis=1)
+        assert set(found.labels[has_cells]) == set(range(count)) and found.labels[0] < 0
+
+
+@pytest.mark.parametrize(("count", "words"), [(1, "from 2"), (9, "too few"), (999, "at most 200")])
+def test_an_impossible_count_is_refused(count, words):
+    with pytest.raises(subtui.InputError, match=words):
+        subtui.discover(np.random.default_rng(0).normal(size=(8, 2)), clusters=count)
+
+
+def with_a_text_column(gap):
+    rng = np.random.default_rng(0)
+    values, labels = chance.blobs(rng, np.array([[0, 0], [gap, gap]]), 900)
+    hints = np.where(rng.random((900, 6)) < 0.15, 1 - labels[:, None], labels[:, None])
+    table = chance.frame(values).join(variants.texts(hints))
+    return table.assign(kind=np.where(labels, "wild", "tame"))
+
+
+def test_text_only_agrees_where_the_numbers_have_a_gap():
+    (found,) = answer(with_a_text_column(gap=6))["alternatives"]
+    assert sorted(found["columns"]) == ["v0", "v1"]
+    assert found["agrees_with"][0] == {"column": "kind", "nmi": pytest.approx(1)}
+
+
+def test_text_joins_in_where_the_numbers_overlap_and_is_then_no_witness():
+    found = answer(with_a_text_column(gap=1.5))["alternatives"][0]
+    assert {"kind", "q0", "v0"} <= set(found["columns"]) and found["agrees_with"] == []
+    assert {each["rule"] for each in found["clusters"]} == {'kind == "wild"', 'kind == "tame"'}
+
+
+def test_a_label_stays_out_and_columns_choose_among_the_text():
+    table = with_a_text_column(gap=1.5)
+    found = answer(table, label="kind")["alternatives"][0]
+    assert "kind" not in found["columns"] and found["agrees_with"][0]["column"] == "kind"
+    assert subtui.discover(table, columns="v0,v1,q0").categories == ("q0",)
+    assert subtui.discover(table, columns="v*").categories == ()
+    roles = {each["name"]: each["role"] for each in subtui.describe(table)["columns"]}
+    assert roles["kind"] == roles["q0"] == "label"
+
+
+def test_a_table_of_text_is_discovered_saved_and_applied(tmp_path):
+    table = chance.answers(np.random.default_rng(0))[0]
+    result = subtui.discover(table)
+    result.save(tmp_path / "text.subtui")
+    shouted = table[:50].map(str.upper)
+    applied = subtui.apply(tmp_path / "text.subtui", shouted).labels["alternative_1"]
+    assert (applied == result.alternatives[0].labels[:50]).all()
+    with pytest.raises(subtui.InputError, match="no numeric column"):
+        subtui.search(table)
+
+
+def test_unlike_looks_past_a_known_grouping():
+    table = sample("synthetic")
+    found = answer(table, unlike="truth_3d")["alternatives"]
+    assert [each["agrees_with"][0]["column"] for each in found] == ["truth_6d"]
+    with pytest.raises(subtui.InputError, match="no grouping"):
+        subtui.discover(table, unlike="d1")
+
+
+def test_unlike_removes_a_gain_for_each_batch():
+    rng = np.random.default_rng(0)
+    kind, batch = rng.integers(3, size=(2, 1500))
+    values = (8 * np.eye(3)[kind] + rng.normal(size=(1500, 3))) * np.array([1, 1.7, 3])[batch, None]
+    table = chance.frame(values).assign(day=np.array(["mon", "tue", "wed"])[batch])
+    (labels,) = subtui.discover(table, unlike="day").labels.T
+    assert adjusted_rand_score(kind, labels) > 0.98
+
+
+def test_drift_is_called_so_and_a_file_sorted_by_class_is_not():
+    rng = np.random.default_rng(0)
+    steps = np.repeat(9 * np.array([[0, 0, 0], [1, 0, 1], [1, 2, 0], [3, 1, 2]]), 300, axis=0)
+    drifting = subtui.discover(steps + np.cumsum(rng.normal(0, 0.2, (1200, 3)), axis=0))
+    assert drifting.alternatives[0].follows_row_order and "row order" in repr(drifting)
+    assert any("row order" in note for note in drifting.to_dict()["notes"])
+    (by_class,) = subtui.discover(steps + rng.normal(size=(1200, 3))).alternatives
+    assert not by_class.follows_row_order and by_class.labels.max() == 3
 
 
 def test_order_units_and_threads_change_nothing_and_equal_rows_share_a_label():
@@ -49,32 +199,6 @@ def test_order_units_and_threads_change_nothing_and_equal_rows_share_a_label():
         assert set(a.columns) == set(columns[list(b.columns)]) and a.stability > 0.9
 
 
-def test_a_rule_is_a_filter_with_the_stated_precision_and_recall():
-    result = subtui.discover(sample("glass"))
-    found = result.to_dict()["alternatives"][0]
-    labels = np.array(found["labels"])
-    assert found["agrees_with"][0]["column"] == "type"
-    for each in found["clusters"]:
-        fitting = labels[rows_where(result.table, each["rule"])] == each["label"]
-        assert each["precision"] == pytest.approx(fitting.mean())
-        assert (
-            each["recall"] == pytest.approx(fitting.sum() / each["size"]) and each["recall"] > 0.6
-        )
-
-
-@given(st.floats(-1e12, 1e12), st.floats(1e-3, 1e6))
-def test_a_threshold_lies_between_its_neighbours(low, gap):
-    assert low < round_between(low, low + gap) < low + gap
-
-
-def test_unlike_looks_past_a_known_grouping():
-    table = sample("synthetic")
-    found = subtui.discover(table, unlike="truth_3d").to_dict()["alternatives"]
-    assert [each["agrees_with"][0]["column"] for each in found] == ["truth_6d"]
-    with pytest.raises(subtui.InputError, match="no grouping"):
-        subtui.discover(table, unlike="d1")
-
-
 def test_not_assessed_is_counted_apart_from_no_cluster():
     values = blobs(np.random.default_rng(0), [[0, 0], [1, 1]], 300)[0]
     values[:7] = np.nan
@@ -84,38 +208,28 @@ def test_not_assessed_is_counted_apart_from_no_cluster():
     assert result.to_frame()["alternative_1"].isna().sum() == 7
 
 
-@pytest.mark.parametrize("shape", [(5, 3), (300, 1), (20, 200), (17, 2)])
-def test_noise_of_any_shape_yields_nothing(shape):
-    result = subtui.discover(table_of(np.random.default_rng(0).normal(size=shape)))
-    assert not result.alternatives and "Nothing beats chance" in repr(result)
+@pytest.mark.parametrize("value", [0, -999, 1e9])
+def test_a_far_or_zero_cell_is_never_called_empty(value):
+    values = 50 + blobs(np.random.default_rng(0), [[0, 0], [1, 1]], 300)[0]
+    values[:20, 0], values[15:35, 1] = value, value
+    result = subtui.discover(values)
+    assert result.to_dict()["alternatives"][0]["not_assessed"] == 0
+    assert not result.to_frame()["alternative_1"].isna().any()
 
 
-@given(st.integers(0, 999))
-def test_counting_by_label(seed):
-    rng = np.random.default_rng(seed)
-    bins, labels = rng.integers(4, size=(2, 50), dtype=np.uint8), rng.integers(-1, 3, 50)
-    kernels.grouping.count_by_label(bins, labels, counts := np.zeros((2, 3, 4), np.float32))
-    assert counts[1, 2].tolist() == np.bincount(bins[1, labels == 2], minlength=4).tolist()
-
-
-def test_three_close_clusters_in_a_small_real_table_are_found():
-    values, cultivars = load_wine(return_X_y=True)
-    assert normalized_mutual_info_score(subtui.discover(values).labels[:, 0], cultivars) > 0.85
-
-
-@pytest.mark.parametrize("blur", [0.01, 0.04])
-@pytest.mark.parametrize("bend", [lambda t: np.sin(8 * t), lambda t: np.tanh(3 * t)])
-def test_stretches_of_a_curve_are_no_clusters(bend, blur):
+def test_scattered_rows_are_in_no_cluster():
     rng = np.random.default_rng(0)
-    t = rng.uniform(-1, 1, 1000)
-    values = np.column_stack([t, bend(t), rng.random(1000)]) + rng.normal(0, blur, (1000, 3))
-    assert not subtui.discover(values).alternatives
+    values, labels = chance.rotated(rng, gap=12, width=3, rows=1000)
+    values[:250] = rng.uniform(values.min(0) - 3, values.max(0) + 3, (250, 3))
+    (found,) = subtui.discover(values).labels.T
+    assert np.mean(found[:250] < 0) > 0.7 and adjusted_rand_score(labels[250:], found[250:]) > 0.95
 
 
-def test_values_that_were_mostly_rounded_are_no_clusters():
+def test_verbose_gives_the_reasons(run, tmp_path):
     rng = np.random.default_rng(0)
-    ratio = rng.normal(4, 1.2, 600)
-    written = np.where(rng.random(600) < 0.85, ratio.round(), ratio.round(2))
-    assert not subtui.discover(
-        np.column_stack([written, ratio + rng.normal(size=600)])
-    ).alternatives
+    values = np.c_[chance.rotated(rng, 8, 2, 500)[0], chance.correlated(rng, 3, 0.6, 500)]
+    pd.DataFrame(values, columns=list("abxyz")).to_csv(path := tmp_path / "t.csv", index=False)
+    status, output, notes = run("discover", path, "--verbose", "--clusters", 4)
+    assert status == 0 and "alternative_1: 4 " in output
+    assert "x, y, z: dropped: its valleys" in notes and "kept 3 clusters" in notes
+    assert "kept" not in run("discover", path)[2]

@@ -1,9 +1,11 @@
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 from rich.cells import cell_len
 
+from benchmarks import chance
 from subtui.tui.display import as_text
 from subtui.tui.keymap import KEYMAP
 from tests.driver import Driver
@@ -20,12 +22,18 @@ def awkward():
     return table_of(values, ["身長と体重の比率", "[red]x[/]", "\x1b[2Jesc", "é́\tz"])
 
 
+def only_text():
+    return chance.answers(np.random.default_rng(0))[0][:200]
+
+
 @pytest.mark.parametrize(
-    ("seed", "data"), [(0, "synthetic"), (1, "glass"), (2, "foods"), (3, awkward())]
+    ("seed", "data"),
+    [(0, "synthetic"), (1, "glass"), (2, "foods"), (3, awkward()), (4, only_text())],
 )
 def test_nothing_raises(seed, data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    rng, driver = random.Random(seed), Driver(data, budget=300, cluster=["clique", "proclus"])
+    algorithms = [] if isinstance(data, pd.DataFrame) else ["clique", "proclus"]
+    rng, driver = random.Random(seed), Driver(data, budget=300, cluster=algorithms)
     for step in range(1500):
         if rng.random() < 0.03:
             driver.size = rng.choice(SIZES)

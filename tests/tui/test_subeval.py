@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from benchmarks import chance
 from subtui.files.samples import USE_CASES
+from subtui.workspace import saved
 from tests.driver import Driver
 from tests.tables import table_of
 from tests.tui.piloting import opened
@@ -88,8 +90,9 @@ def test_a_sweep_is_plotted_and_two_results_are_matched():
 
 def test_alternatives_select_rows_and_become_marks():
     driver = Driver(tab="alternatives")
-    first, second = driver.settle().workspace.exploration.discovery.alternatives
-    assert "NMI with truth_3d 1.00" in driver.text
+    second, first = driver.settle().workspace.exploration.discovery.alternatives
+    assert "NMI with truth_6d 1.00" in driver.text and "2 separate clusters" in driver.text
+    assert "NMI with truth_3d 1.00" in driver.press("l").text
     assert (driver.press("enter j enter").workspace.selection.mask == (first.labels == 1)).all()
     cell = (first.labels == 0) & (second.labels == 1)
     assert (driver.press("tab l enter").workspace.selection.mask == cell).all()
@@ -113,3 +116,18 @@ def test_a_failed_job_is_a_message(monkeypatch):
         "failed: TypeError" in driver.text
         and "1 result" in driver.press("r 'procl enter enter").text
     )
+
+
+def test_segments_are_called_a_cut_and_can_become_marks():
+    table = table_of(np.random.default_rng(0).normal(size=(300, 3)))
+    driver = Driver(table, tab="alternatives", clusters=3)
+    assert "only a cut of one cloud" in driver.text and "3 segments" in driver.text
+    assert len(driver.press("A").workspace.selection.marks) == 3
+
+
+def test_a_table_of_text_opens_on_its_alternatives(tmp_path):
+    driver = Driver(chance.answers(np.random.default_rng(0))[0])
+    assert "1 of 1: 3 " in driver.text and '== "' in driver.text
+    assert "needs numbers" in driver.press("1").text and driver.shell.current == "alternatives"
+    saved.save(driver.press("A").workspace.snapshot(), tmp_path / "text.subtui")
+    assert len(Driver(tmp_path / "text.subtui").workspace.selection.marks) == 3

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from subtui.discovery.alternative import NOTHING, Alternative
+from subtui.discovery.alternative import DRIFT, NOTHING, Alternative, Evidence
+from subtui.discovery.coding import known_classes
 from subtui.discovery.explanation import Explanation, explain
-from subtui.discovery.frame import Known
 from subtui.model.agreement import cross_table, nmi
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
@@ -22,6 +22,7 @@ from subtui.tui.widgets.cross import Cross
 from subtui.tui.widgets.gallery import Gallery
 from subtui.tui.widgets.lister import Lister, hanging
 from subtui.tui.widgets.plot import draw_rows
+from subtui.views.alternatives import alternative_projection
 from subtui.views.ink import Colouring
 from subtui.views.plots import Plot, rows_plot
 from subtui.workspace.exploration import DISCOVERING
@@ -49,8 +50,11 @@ def _crossed(table: Table, own: Alternative, partner: Partner) -> tuple[Array, f
 
 class AlternativesTab(Tab):
     """The different ways in which the rows cluster, best first, each drawn in its own columns.
-    Strength is how empty the gaps between its clusters are, lowered if nearly all rows are in one
-    of them. Stability is how well the clusters come back in other samples of the rows. 1 is best.
+    Separate clusters have gaps between them; overlapping ones touch, but beat chance. If nothing
+    does, the segments are a cut of one cloud. Strength is how empty the valleys between the
+    clusters are, and stability how well they come back in other samples of the rows. 1 is best.
+
+    Many columns, or categories, are drawn on the two axes that part the clusters best.
 
     Each cluster has a rule in the file's units. Of the rows that fit the rule, P (precision) are in
     the cluster; R (recall) of the cluster's rows fit it.
@@ -77,7 +81,7 @@ class AlternativesTab(Tab):
     @property
     def _found(self) -> tuple[Alternative, ...]:
         discovery = self.workspace.exploration.need_discovery()
-        return discovery.alternatives if discovery else ()
+        return discovery.answers if discovery else ()
 
     @property
     def _own(self) -> Alternative:
@@ -94,7 +98,10 @@ class AlternativesTab(Tab):
         ]
 
     def _partners(self) -> list[Partner]:
-        return [*(each for each in self._found if each is not self._own), *self._labels()]
+        """Not the columns that it was built from, which agree with it by construction."""
+        table, built_from = self.workspace.table, self._own.labeller.names
+        labels = (j for j in self._labels() if table.columns[j].name not in built_from)
+        return [*(each for each in self._found if each is not self._own), *labels]
 
     def _partner(self) -> Partner | None:
         partners = self._partners()
@@ -104,6 +111,9 @@ class AlternativesTab(Tab):
         if not self._found:
             canvas.notice(self._why_empty())
             return
+        if warning := self._warning():
+            banner, canvas = canvas.above(1)
+            banner.line(1, 0, [(fit(warning, banner.width - 1), canvas.theme.accent)])
         wanted = 7 + max(len(each.clustering) for each in self._found)
         lower = 18 if canvas.height >= 36 else min(wanted, canvas.height - 9)
         cards, below = canvas.above(-lower if canvas.height >= 18 else canvas.height)
@@ -120,20 +130,17 @@ class AlternativesTab(Tab):
         ).items():
             painters[name](place)
 
+    def _warning(self) -> str:
+        if self._own.evidence is Evidence.NONE:
+            return "Nothing beats chance. These segments are only a cut of one cloud."
+        return f"{DRIFT.capitalize()}." if self._own.follows_row_order else ""
+
     def _why_empty(self) -> str:
         jobs, discovery = self.workspace.session.jobs, self.workspace.exploration.discovery
         if DISCOVERING in jobs.running:
             return "Looking for the ways the rows cluster…\nEsc stops."
         if discovery and discovery.complete:
-            return "\n".join(
-                [
-                    NOTHING,
-                    *discovery.notes,
-                    "",
-                    "Tab 1 still shows how the columns depend on each other.",
-                    "To divide the rows all the same, r on tab 6 runs kmeans or gmm.",
-                ]
-            )
+            return "\n".join([NOTHING, *discovery.notes, "", "0 shows the columns."])
         return f"{jobs.failed.get(DISCOVERING, 'The discovery was stopped.')}\nn runs it again."
 
     def _paint_cards(self, canvas: Canvas) -> None:
@@ -141,7 +148,7 @@ class AlternativesTab(Tab):
         for index, place in self.gallery.arrange(canvas, len(found), self.maximised, lambda: None):
             each, own = found[index], self._own
             figures = (
-                f"{each.strength:.2f}"
+                ("one cloud" if each.evidence is Evidence.NONE else str(each.evidence))
                 if each is own
                 else f"NMI {_crossed(workspace.table, own, each)[1]:.2f}"
             )
@@ -154,7 +161,9 @@ class AlternativesTab(Tab):
             )
             draw_rows(
                 inner,
-                workspace.projection(each.view),
+                workspace.memo.get(
+                    alternative_projection, workspace.prepared, each, workspace.settings.projection
+                ),
                 workspace.ink(workspace.colouring_of(each.clustering)),
             )
 
@@ -166,7 +175,8 @@ class AlternativesTab(Tab):
         told = self.workspace.memo.get(explain, self.workspace.prepared, own)
         place = f"{self._found.index(own) + 1} of {len(self._found)}"
         figures = f"strength {own.strength:.2f}, stability {own.stability:.2f}"
-        title = f"{place}: {count(len(own.clustering), 'cluster')}, {figures}"
+        noun = "segment" if own.evidence is Evidence.NONE else f"{own.evidence} cluster"
+        title = f"{place}: {count(len(own.clustering), noun)}, {figures}"
         if not told:
             canvas.frame(title, active).notice("…")
             return
@@ -239,10 +249,9 @@ class AlternativesTab(Tab):
 
     def plots(self) -> Sequence[Plot]:
         workspace = self.workspace
-        project = workspace.exploration.project
         return [
             rows_plot(
-                project(each.view, workspace.settings.projection),
+                alternative_projection(workspace.prepared, each, workspace.settings.projection),
                 workspace.ink(workspace.colouring_of(each.clustering)),
             )
             for each in self._found
@@ -288,12 +297,14 @@ class AlternativesTab(Tab):
         self.workspace.selection.toggle(self._rows())
 
     def do_inspect(self) -> None:
+        if not self._own.view:
+            raise InputError("it lies in text columns, and only numbers can be inspected")
         self.workspace.focus, self.workspace.colour_by = self._own.view, self._own.clustering
         super().do_inspect()
 
     def do_adopt(self) -> None:
         self.workspace.adopt(self._own.clustering)
-        self.workspace.focus = self._own.view
+        self.workspace.focus = self._own.view or None
         self.host.say(
             f"{count(len(self._own.clustering), 'cluster')} marked; m moves selected rows "
             "into one, u undoes"
@@ -319,6 +330,6 @@ class AlternativesTab(Tab):
         choices += [(name, "a known grouping", name) for name in table.names(self._labels())]
 
         def look(name: str | None) -> None:
-            self.workspace.exploration.discover(name and Known.of(table, name).column)
+            self.workspace.exploration.discover(name and known_classes(table, name)[0])
 
         self.host.ask(Picker("look for groupings unlike", choices, look))

@@ -1,0 +1,62 @@
+"""What an analyst would check of a finding: whether it comes back, and whether it is only drift."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from subtui.discovery import parameters
+from subtui.discovery.finding import Finding
+from subtui.discovery.labels import centres_of, cluster_count
+from subtui.discovery.propose import propose
+from subtui.model.agreement import adjusted_rand, cross_table
+from subtui.model.arrays import Array
+
+_RESAMPLES, _SHARE, _MOST_ROWS = 3, 0.8, 500  # of the stability: a rough figure, for a few ms
+
+
+def stability(found: Finding) -> float:
+    """The mean adjusted Rand index with the most alike candidate of each of some subsamples.
+
+    A factor is one of several groupings in its columns, so there each candidate's clusters first
+    take the factor's label that most of their rows have.
+    """
+    space, rng = found.space, np.random.default_rng(found.frame.prepared.seed)
+    whitening = found.ranking.candidates[0].whitening if found.ranking else 0.0
+    count = cluster_count(found.labels if found.pieces is None else found.pieces)
+    size = min(
+        max(_MOST_ROWS, parameters.LEAST_ROWS * count), int(np.ceil(_SHARE * len(space.rows)))
+    )
+    scores = []
+    for _ in range(_RESAMPLES):
+        drawn = np.sort(rng.permutation(len(space.rows))[:size])
+        part, wanted = (
+            replace(space, rows=space.rows[drawn], values=space.values[drawn]),
+            found.labels[drawn],
+        )
+        again = [candidate.labels for candidate in propose(part, whitening, (count,))]
+        if found.pieces is not None:
+            again = [cross_table(labels, wanted).argmax(axis=1)[labels] for labels in again]
+        scores.append(max([0.0, *(adjusted_rand(wanted, labels) for labels in again)]))
+    return float(np.mean(scores))
+
+
+def follows_row_order(found: Finding) -> bool:
+    """Whether its clusters are stretches of the file, and the values wander within them too.
+
+    In a file that is sorted by class they do not. A column that the file is sorted by says nothing.
+    """
+    inside = np.flatnonzero(found.labels >= 0)
+    order = inside[np.argsort(found.frame.rows[found.space.rows[inside]])]
+    labels, values = found.labels[order], found.space.values[order]
+    chance = 1 - np.square(np.bincount(labels) / len(labels)).sum()
+    if np.mean(labels[1:] != labels[:-1]) > parameters.MOSTLY * chance:
+        return False
+    steps = np.diff(values, axis=0)
+    unsorted = (steps > 0).any(axis=0) & (steps < 0).any(axis=0)
+    return _persistence(values[:, unsorted], labels) > parameters.MOSTLY
+
+
+def _persistence(values: Array, labels: Array) -> float:
+    """The correlation of each row with the next, in what the clusters leave unexplained."""
+    left = values - centres_of(values, labels)[labels]
+    return float((left[1:] * left[:-1]).sum() / max(np.square(left).sum(), np.finfo(float).eps))

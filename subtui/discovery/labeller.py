@@ -1,0 +1,154 @@
+"""Label: a saved model that labels the rows of any table with its columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from subtui.discovery import parameters
+from subtui.discovery.coding import Coding
+from subtui.discovery.frame import Frame
+from subtui.discovery.labels import cluster_count, renumbered
+from subtui.discovery.mixture import SURE_ODDS, Mixture, fit_mixture
+from subtui.discovery.space import Space
+from subtui.model.arrays import Array
+from subtui.model.clustering import NO_CLUSTER, NOT_ASSESSED
+from subtui.model.table import Table
+from subtui.parallel import Pool
+
+_CHUNK_ROWS, _CHUNK_CELLS = 16_384, 8_000_000  # for one task: little memory, and little overhead
+
+
+class Labels(Protocol):
+    """What labels rows: a `Labeller`, or one that an earlier release saved."""
+
+    @property
+    def names(self) -> Sequence[str]:
+        """The columns that it judges by."""
+
+    @property
+    def numbers(self) -> Sequence[str]:
+        """Those of them that have to hold numbers."""
+
+    @property
+    def count(self) -> int:
+        """The number of clusters."""
+
+    def label(self, table: Table, rows: Array) -> Array:
+        """For each of these rows a cluster, NO_CLUSTER or NOT_ASSESSED."""
+
+
+@dataclass(frozen=True, eq=False)
+class Labeller:
+    """A coded row becomes the point (row − `mean`) @ `axes`, which the mixture labels.
+
+    `middles` and `spreads` are components × codes, for rows with empty cells. If it is `total`,
+    it labels every row that has a cell to judge by, however unsure.
+    """
+
+    coding: Coding
+    mean: Array
+    axes: Array
+    mixture: Mixture
+    middles: Array
+    spreads: Array
+    total: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return self.coding.names
+
+    @property
+    def numbers(self) -> list[str]:
+        return [source.column for source in self.coding.sources if source.level is None]
+
+    @property
+    def count(self) -> int:
+        return cluster_count(self.mixture.owners)
+
+    def label(self, table: Table, rows: Array) -> Array:
+        values = self.coding.encode(table, rows)
+        partial = np.flatnonzero(np.isnan(values).any(axis=1))
+        silent = np.isnan(values[partial])
+        values[partial], is_sure = self._completed(values[partial])
+        labels = self.mixture.label(self._projected(values))
+        telling = np.var(self.middles / self.spreads.mean(axis=0), axis=0)
+        has_enough = ~silent @ telling > parameters.MOSTLY * telling.sum()
+        doubtful = partial[silent.all(axis=1) | ~(is_sure | has_enough | self.total)]
+        empty = self.coding.empty(table, rows[doubtful])
+        if self.total:
+            labels[doubtful[empty.all(axis=1)]] = NOT_ASSESSED
+        else:  # a wild cell says nothing, but it is not an empty one
+            labels[doubtful] = np.where(empty.any(axis=1), NOT_ASSESSED, NO_CLUSTER)
+        return labels
+
+    def numbered(self, numbers: Array) -> "Labeller":
+        """With cluster i as numbers[i], and without the clusters for which that is negative."""
+        old, owners = self.mixture, numbers[self.mixture.owners]
+        kept = owners >= 0
+        mixture = Mixture(
+            old.means[kept], old.whiteners[kept], old.weights[kept], owners[kept], old.background
+        )
+        return replace(
+            self, mixture=mixture, middles=self.middles[kept], spreads=self.spreads[kept]
+        )
+
+    def points(self, table: Table, rows: Array) -> Array:
+        """Rows × axes."""
+        return self._projected(self._completed(self.coding.encode(table, rows))[0])
+
+    def _projected(self, values: Array) -> Array:
+        return values @ self.axes - self.mean @ self.axes
+
+    def _completed(self, values: Array) -> tuple[Array, Array]:
+        """The rows filled from their likeliest components, and whether their clusters are sure."""
+        weights, owners = self.mixture.weights, self.mixture.owners
+        best, chance = likeliest(values, self.middles, self.spreads, weights, owners)
+        completed = np.where(np.isnan(values), self.middles[best], values)
+        return completed, chance >= SURE_ODDS * (1 - chance)
+
+
+def likeliest(
+    values: Array, middles: Array, spreads: Array, weights: Array, owners: Array
+) -> tuple[Array, Array]:
+    """Each row's likeliest component by its filled cells, and the chance of that one's cluster."""
+    filled, values = ~np.isnan(values).T, np.nan_to_num(values).T
+    precision = 1 / spreads**2
+    logs = precision @ values**2 - 2 * (middles * precision) @ values
+    logs += (middles**2 * precision + 2 * np.log(spreads)) @ filled
+    logs = np.log(weights)[:, None] - logs / 2
+    odds, best = np.exp(logs - logs.max(axis=0)), logs.argmax(axis=0)
+    return best, (odds * (owners[:, None] == owners[best])).sum(axis=0) / odds.sum(axis=0)
+
+
+def fit_labeller(
+    frame: Frame, space: Space, labels: Array, total: bool = False, pieces: Array | None = None
+) -> Labeller:
+    """The model of these labels of the space's rows. Its largest cluster is number 0."""
+    mixture = fit_mixture(space.points, renumbered(labels), pieces)
+    if total:
+        mixture = replace(mixture, background=-np.inf)
+    nearest = mixture.log_densities(space.points)[0].argmax(axis=0)
+    members = (nearest == np.arange(len(mixture.owners))[:, None]).astype(np.float32)
+    sizes = np.maximum(members.sum(axis=1, keepdims=True), 1)
+    middles = members @ space.values / sizes
+    squares = np.maximum(members @ np.square(space.values) - sizes * middles**2, 0)
+    pooled = squares.sum(axis=0) / len(labels) + parameters.NEGLIGIBLE**2
+    spreads = np.sqrt((squares + parameters.LEAST_ROWS * pooled) / (sizes + parameters.LEAST_ROWS))
+    coding, mean = frame.coding.take(space.codes), space.values.mean(axis=0)
+    return Labeller(coding, mean, space.axes, mixture, middles, spreads, total)
+
+
+def label_rows(labeller: Labels, table: Table, pool: Pool) -> Array:
+    """Int16, a label for each row of the file; a row that a filter left out is in no cluster."""
+    step = max(1, min(_CHUNK_ROWS, _CHUNK_CELLS // len(labeller.names)))
+    chunks = np.split(table.rows, range(step, len(table.rows), step))
+    labels = np.full(table.size, NO_CLUSTER, np.int16)
+    labels[table.rows] = np.concatenate(list(pool.local(_label, (labeller, table), chunks)))
+    return labels
+
+
+def _label(shared: tuple[Labels, Table], rows: Array) -> Array:
+    labeller, table = shared
+    return labeller.label(table, rows)

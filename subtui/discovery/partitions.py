@@ -1,0 +1,149 @@
+"""From a view to its findings: by consensus, from a column's dip, or with a given count."""
+
+from itertools import chain
+
+import numpy as np
+
+from subtui.discovery import parameters
+from subtui.discovery.choose import Ranking, rank
+from subtui.discovery.dips import Dip, find_gaps
+from subtui.discovery.evidence import judge
+from subtui.discovery.factors import factors_of
+from subtui.discovery.finding import Finding
+from subtui.discovery.frame import Frame
+from subtui.discovery.gaps import parts_of, within_gaps
+from subtui.discovery.gaussians import fit_gaussians, ward_cuts
+from subtui.discovery.graph import neighbours
+from subtui.discovery.labels import cluster_count, explained, renumbered, variance_explained
+from subtui.discovery.propose import Candidate, Family, mixture_axes, propose, whitenings_for
+from subtui.discovery.space import Space, space_of
+from subtui.discovery.strays import without_strays
+from subtui.discovery.views import find_blocks
+from subtui.model.arrays import Array
+from subtui.parallel import Pool
+
+
+def _propose(shared: tuple[Space, tuple[int, ...]], whitening: float) -> list[Candidate]:
+    space, counts = shared
+    return propose(space, whitening, counts)
+
+
+def ranked_candidates(space: Space, pool: Pool, also: int = 2) -> Ranking:
+    """`also` is a number of clusters to try besides the usual ones."""
+    usual = (
+        count for count in parameters.COUNTS if count * parameters.LEAST_ROWS <= len(space.rows)
+    )
+    shared = space, tuple(sorted({2, also, *usual}))
+    proposed = pool.map(_propose, shared, whitenings_for(space))
+    candidates = [candidate for geometry in proposed for candidate in geometry]
+    if not candidates:  # a handful of rows
+        candidates = [Candidate(next(ward_cuts(space.points, [2])), Family.GRAPH, 0)]
+    return rank(space, candidates)
+
+
+def best_candidate(frame: Frame, space: Space, ranking: Ranking) -> Finding:
+    best = ranking.candidates[0]
+    origin = f"{best.family.value}, the best of {len(ranking.candidates)} candidates"
+    return Finding(frame, space, best.labels, origin, ranking)
+
+
+def by_consensus(frame: Frame, space: Space, pool: Pool) -> list[Finding]:
+    """The view's partition; its factors, if it is a product; or nothing, if it is one curve."""
+    parts = parts_of(space.spread_points, space.close)
+    if parts.is_curve.any():  # among few neighbours, a long thread breaks somewhere by chance
+        wider = neighbours(space.spread_points, 2 * parameters.CLOSE_NEIGHBOURS)
+        parts = parts_of(space.spread_points, wider)
+    is_shattered = np.mean(parts.labels == 0) < parameters.MOSTLY  # more than mixtures would try
+    if is_shattered and (factors := _factors(Finding(frame, space, parts.labels, ""))):
+        return factors
+    affordable = max(2, len(space.rows) // parameters.LEAST_ROWS)
+    ranking = ranked_candidates(space, pool, int(np.clip(len(parts.is_curve), 2, affordable)))
+    found = best_candidate(frame, space, ranking)
+    labels = space.settled(within_gaps(space.spread_points, space.close, found.labels, parts))
+    if cluster_count(labels) < 2:
+        return []
+    joined = ", joined where no valley parts them" if cluster_count(labels) < found.count else ""
+    found = found.relabelled(
+        labels if space.is_coarse else without_strays(space.values, labels), found.origin + joined
+    )
+    return (found.is_separate and _factors(found)) or [found]
+
+
+def _factors(whole: Finding) -> list[Finding]:
+    """Each in its own columns if they suffice to tell it, and else in those of the whole."""
+    factors = factors_of(whole.space.values, whole.labels)
+    origin, findings = f"a factor of a grid of {whole.count} clusters", []
+    for labels in factors if len(factors) > 1 else ():
+        found = Finding(whole.frame, whole.space, labels, origin, pieces=whole.labels)
+        if own := space_of(whole.frame, found.marking(parameters.MOSTLY)):
+            wanted = renumbered(found.in_frame[own.rows])
+            refitted = _refitted(own, wanted)
+            if explained(wanted, refitted) > 1 - parameters.NEGLIGIBLE:
+                found = Finding(whole.frame, own, refitted, origin)
+        findings.append(found)
+    return findings
+
+
+def _refitted(space: Space, labels: Array) -> Array:
+    return fit_gaussians(mixture_axes(space.points), labels, False, space.grain).labels
+
+
+def looked_into(found: Finding, pool: Pool) -> Finding:
+    """A single wide gap sets the columns' scale and draws every method's vote. So each of its two
+    sides is examined on its own scale, and divided if it has gaps too."""
+    if found.count > 2 or found.ranking is None or not found.is_separate:
+        return found
+    labels = found.labels.copy()
+    for side in 0, 1:
+        members = np.flatnonzero(found.labels == side)
+        inner = found.frame.within(found.space.rows[members])
+        blocks = find_blocks(inner, found.space.codes, None)
+        space = space_of(inner, blocks[0]) if blocks else None
+        if space and judge(inner, space, parameters.MOST_VIEWS, pool).beats_chance:
+            inside = by_consensus(inner, space, pool)
+            if len(inside) == 1 and inside[0].is_separate:
+                parts = inside[0].in_frame
+                labels[members] = np.where(parts < 0, -1, cluster_count(labels) + parts)
+    if (labels == found.labels).all():
+        return found
+    return found.relabelled(renumbered(labels), f"{found.origin}, and divided again")
+
+
+def from_dip(frame: Frame, dip: Dip, among: Array) -> Finding | None:
+    """The two sides of a dip in one of these codes, refitted in the codes that mark them, and cut
+    again wherever those have further gaps."""
+    shown = variance_explained(frame.values[:, among], dip.sides)
+    if not (space := space_of(frame, among[shown >= parameters.MOSTLY * shown[dip.code]])):
+        return None
+    labels, cluster = renumbered(dip.sides[space.rows]), 0
+    while cluster < cluster_count(labels):
+        members = np.flatnonzero(labels == cluster)
+        if gaps := find_gaps(space.values[members]):
+            labels[members[gaps[0].sides == 1]] = cluster_count(labels)
+        else:
+            cluster += 1
+    labels = renumbered(_refitted(space, labels), parameters.LEAST_ROWS)
+    ends = np.hstack(
+        [space.values == space.values.min(axis=0), space.values == space.values.max(axis=0)]
+    )
+    if cluster_count(labels) < 2 or any(
+        explained(labels, at_end.astype(np.intp)) > parameters.MOSTLY for at_end in ends.T
+    ):
+        return None  # the refit slid off to a heap
+    return Finding(frame, space, labels, f"a dip in {frame.names(among[[dip.code]])[0]}")
+
+
+def with_count(found: Finding, count: int, pool: Pool) -> Finding | None:
+    """The best partition of its view into exactly this many clusters, if it has rows enough."""
+    for labels in found.plain_grains:
+        if cluster_count(labels) == count and (labels >= 0).all():
+            return found if labels is found.labels else found.relabelled(labels, found.origin)
+    space = found.space
+    if space.distinct < count:
+        return None
+    ranking = found.ranking
+    if ranking is None or all(each.count != count for each in ranking.candidates):
+        ranking = ranked_candidates(space, pool, count)
+    fitting = (each.labels for each in ranking.candidates if each.count == count)
+    labels = next(chain(fitting, ward_cuts(space.points, [count])))
+    return Finding(found.frame, space, labels, f"the best of {count} clusters", ranking)

@@ -1,0 +1,204 @@
+"""Code: fitting each column's scale, so that it makes no gap where the data has none."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from subtui.discovery import parameters
+from subtui.discovery.chance import z_beyond_chance
+from subtui.discovery.coding import (
+    Coding,
+    Known,
+    Scales,
+    Source,
+    class_numbers,
+    known_classes,
+    read_cells,
+)
+from subtui.discovery.ties import median_above_zero
+from subtui.geometry.transforms import skew
+from subtui.model.arrays import Array
+from subtui.model.table import Table
+
+_QUANTILES = 100  # stand for a column: the outermost 0.5% at each end then count for nothing
+_TINY = np.finfo(float).tiny
+_BENDS = [90, 73, 56, 39, 22, 5]  # the quantiles that are tried as a bend, evenly spaced
+
+
+def fit_coding(
+    table: Table, columns: Sequence[int], rows: Array, bend: bool, unlike: str | None = None
+) -> Coding:
+    """A coding of these columns, fitted to these rows, without the codes that are constant."""
+    sources = [source for j in columns for source in _sources(table, j, rows)]
+    cells = read_cells(table, sources, rows)
+    numeric = np.array([source.level is None for source in sources])
+    known = None
+    if unlike:
+        name, classes = known_classes(table, unlike)
+        members = class_numbers(table, name, classes, rows)
+        known = Known(name, classes, *_alignment(cells, members, len(classes), numeric))
+        cells = cells * known.gains[members] + known.shifts[members]
+    ordered = np.sort(cells, axis=0)
+    scales = _fit_scales(ordered, bend)
+    _exclude_wild_cells(cells, ordered, scales, bend)
+    _share_scales(sources, cells, scales)
+    varied = np.fmax.reduce(ordered, axis=0) > ordered[0]
+    return Coding(sources, scales, known).take(np.flatnonzero(varied))
+
+
+def _sources(table: Table, position: int, rows: Array) -> list[Source]:
+    column = table.columns[position]
+    if column.levels is None:
+        return [Source(column.name)]
+    counts = np.bincount(column.values[rows] + 1)[1:]
+    common = np.argsort(-counts, kind="stable")[: parameters.MOST_VALUES]
+    common = common[counts[common] > 1]
+    if np.count_nonzero(counts) == 2:  # the second code would only mirror the first
+        common = common[:1]
+    return [Source(column.name, column.levels[level]) for level in common]
+
+
+def _quantiles(ordered: Array) -> Array:
+    """_QUANTILES × codes, from sorted columns that end in their NaNs; 0 for an empty column."""
+    filled = np.count_nonzero(~np.isnan(ordered), axis=0)
+    places = np.outer((np.arange(_QUANTILES) + 0.5) / _QUANTILES, filled).astype(np.intp)
+    return np.nan_to_num(np.take_along_axis(ordered, places, axis=0))
+
+
+def _spread(quantiles: Array) -> Array:
+    """The standard deviation, without overflow."""
+    reach = np.maximum(np.ptp(quantiles, axis=0), _TINY)
+    return ((quantiles - quantiles[0]) / reach).std(axis=0) * reach
+
+
+def _fit_scales(ordered: Array, bend: bool) -> Scales:
+    quantiles = _quantiles(ordered)
+    origin, bends = quantiles[0].copy(), np.zeros(quantiles.shape[1])
+    if bend:
+        bends = _mildest_bends(quantiles - origin)
+        logged = _even_as_logarithms(quantiles, ordered[0] > 0)
+        origin[logged], bends[logged] = 0, quantiles[0, logged] / parameters.TAIL
+    above = quantiles - origin
+    bent = np.where(bends > 0, np.arcsinh(above / np.where(bends > 0, bends, 1)), above)
+    # Where one value is nearly all, the others must not end up beyond the tail.
+    usual = median_above_zero(np.abs(bent - bent[_QUANTILES // 2]))
+    usual = np.where(usual > 0, usual, np.fmax.reduce(ordered, axis=0) - ordered[0])
+    scale = np.fmax(_spread(bent), usual / parameters.TAIL)
+    endless = np.full(len(origin), np.inf)
+    return Scales(-endless, endless, origin, bends, bent.mean(0), np.where(scale > 0, scale, 1))
+
+
+def _even_as_logarithms(quantiles: Array, is_positive: Array) -> Array:
+    """The codes that a plain logarithm evens out. It keeps columns in proportion on a line."""
+    leaning = np.flatnonzero(is_positive & (skew(quantiles.T) > parameters.SKEW / 2))
+    return leaning[np.abs(skew(np.log(quantiles[:, leaning]).T)) < parameters.SKEW / 2]
+
+
+def _mildest_bends(above: Array) -> Array:
+    """For each skewed column, the largest of its own values that evens it out; else 0.
+
+    `above` holds quantiles, less the lowest. Ties at the lowest value are not evened out by any
+    bend, so the skew is taken without them.
+    """
+    bends = np.zeros(above.shape[1])
+    skewed = np.flatnonzero(skew(above.T) > parameters.SKEW)
+    positive = _quantiles(np.sort(np.where(above[:, skewed] > 0, above[:, skewed], np.nan), axis=0))
+    left = np.arange(len(skewed))
+    for bend in positive[_BENDS]:
+        bends[skewed[left]] = bend[left]
+        left = left[skew(np.arcsinh(positive[:, left] / bend[left]).T) > parameters.SKEW / 2]
+    return bends
+
+
+def _share_scales(sources: Sequence[Source], cells: Array, scales: Scales) -> None:
+    """Give the codes of a category one scale, at which they weigh as much as one number."""
+    codes_of: dict[str, list[int]] = {}
+    for code, source in enumerate(sources):
+        if source.level is not None:
+            codes_of.setdefault(source.column, []).append(code)
+    for codes in codes_of.values():
+        flip = np.sqrt(min(len(codes), 2))  # the distance between two of its values
+        shares = np.nanmean(cells[:, codes], axis=0)
+        scales.origin[codes] = scales.bend[codes] = 0
+        scales.centre[codes] = shares
+        scales.scale[codes] = max(np.sqrt(shares @ (1 - shares)), flip / parameters.SURE)
+
+
+def _exclude_wild_cells(cells: Array, ordered: Array, scales: Scales, bend: bool) -> None:
+    """Set `low` and `high` where far values have nothing to do with the rest of their rows.
+
+    Such are a zero for "not measured", a code like 999, and slips of the decimal point.
+    """
+    fences = [(1, *fence) for fence in _fences(ordered)]
+    fences += [(-1, *fence) for fence in _fences(np.sort(-ordered, axis=0))]
+    if not fences:
+        return
+    beyond = np.array([side * cells[:, code] > limit for side, code, limit in fences])
+    values = scales.apply(cells).clip(-parameters.SURE, parameters.SURE)
+    for (_, code, _), rows in zip(fences, beyond, strict=True):
+        if np.ptp(cells[rows, code]) == 0:  # cells that were not measured together show nothing
+            values[rows, code] = np.nan
+    values, sizes = standardised(values), beyond.sum(axis=1, keepdims=True)
+    deviations = np.abs(beyond.astype(np.float32) @ values) / np.sqrt(
+        sizes * (1 - sizes / len(cells))
+    )
+    bar = z_beyond_chance(2 * deviations.size)
+    for (side, code, limit), related in zip(fences, deviations > bar, strict=True):
+        related[code] = False
+        if not related.any():
+            (scales.high if side > 0 else scales.low)[code] = side * limit
+    fenced = np.flatnonzero(np.isfinite(scales.low) | np.isfinite(scales.high))
+    tame = ordered[:, fenced]
+    tame = np.where((tame < scales.low[fenced]) | (tame > scales.high[fenced]), np.nan, tame)
+    for whole, refitted in zip(scales[2:], _fit_scales(np.sort(tame, 0), bend)[2:], strict=True):
+        whole[fenced] = refitted
+
+
+def standardised(values: Array) -> Array:
+    """Float32, centred, with 0 for empty cells and a variance of at most 1.
+
+    A nearly constant column keeps a small one, or one coincidence would relate it to others.
+    """
+    filled = ~np.isnan(values)
+    values = np.where(filled, values, 0)
+    values = np.where(filled, values - values.sum(0) / np.maximum(filled.sum(0), 1), 0)
+    floor = 2 / parameters.TAIL  # the standard deviation of a flag that 1.6% of the rows have
+    return (values / np.maximum(values.std(axis=0), floor)).astype(np.float32)
+
+
+def _fences(ordered: Array) -> list[tuple[int, float]]:
+    """Codes whose top values lie beyond a wide gap and form no cluster, and the gap's middle."""
+    filled = np.count_nonzero(~np.isnan(ordered), axis=0)
+    quartile = np.take_along_axis(ordered, filled[None] // 4, axis=0)
+    wide = np.diff(ordered, axis=0) > ordered[:-1] - quartile
+    wide &= (np.arange(len(wide))[:, None] >= filled // 2) & (ordered[:-1] > quartile)
+    fences = []
+    for code in np.flatnonzero(wide.any(axis=0)):
+        values = ordered[: filled[code], code]
+        for last in np.flatnonzero(wide[:, code]):
+            body, far = values[: last + 1], values[last + 1 :]
+            is_scattered = far[-1] - far[0] > far[0] - body[-1]
+            is_rare = len(far) < parameters.NEGLIGIBLE * len(values)
+            if _is_varied(body) and (not _is_varied(far) or (is_scattered and is_rare)):
+                fences.append((int(code), body[-1] / 2 + far[0] / 2))
+                break
+    return fences
+
+
+def _is_varied(ordered: Array) -> bool:
+    return int(np.count_nonzero(ordered[1:] > ordered[:-1])) + 1 >= parameters.LEAST_ROWS
+
+
+def _alignment(cells: Array, members: Array, classes: int, numeric: Array) -> tuple[Array, Array]:
+    """Gains and shifts that give every class the same mean and spread in each numeric column."""
+    sizes = np.bincount(members + 1, minlength=classes + 1)[1:]
+    means, spreads = np.zeros((2, classes, cells.shape[1]))
+    for number in np.flatnonzero(sizes):
+        quantiles = _quantiles(np.sort(cells[members == number], axis=0))
+        means[number], spreads[number] = quantiles.mean(axis=0), _spread(quantiles)
+    mean, spread = (np.average(each, axis=0, weights=sizes + _TINY) for each in (means, spreads))
+    trust = (sizes / (sizes + parameters.LEAST_ROWS))[:, None]  # few rows tell little of a spread
+    own = trust * spreads + (1 - trust) * spread
+    gains = np.divide(spread, own, out=np.ones_like(own), where=numeric & (spreads > 0))
+    shifts = np.where(numeric & (sizes > 0)[:, None], mean - gains * means, 0)
+    return np.vstack([gains, np.ones(len(mean))]), np.vstack([shifts, np.where(numeric, np.nan, 0)])
