@@ -41,22 +41,31 @@ def stability(found: Finding) -> float:
 
 
 def follows_row_order(found: Finding) -> bool:
-    """Whether its clusters are stretches of the file, and the values wander within them too.
+    """Whether its clusters are stretches of the file, through which the values only wander.
 
-    In a file that is sorted by class they do not. A column that the file is sorted by says nothing.
+    In a file that is sorted by class, the values jump where the class changes.
     """
     inside = np.flatnonzero(found.labels >= 0)
     order = inside[np.argsort(found.frame.rows[found.space.rows[inside]])]
     labels, values = found.labels[order], found.space.values[order]
-    chance = 1 - np.square(np.bincount(labels) / len(labels)).sum()
-    if np.mean(labels[1:] != labels[:-1]) > parameters.MOSTLY * chance:
+    changes_by_chance = 1 - np.square(np.bincount(labels) / len(labels)).sum()
+    is_in_stretches = np.mean(labels[1:] != labels[:-1]) < parameters.MOSTLY * changes_by_chance
+    if not is_in_stretches or len(labels) < parameters.SHAPE_ROWS:
         return False
+    return _wanders(values, labels) and not _jumps(found.space.points[order])
+
+
+def _wanders(values: Array, labels: Array) -> bool:
+    """Whether a row is like the next within clusters too. A sorted column says nothing of that."""
     steps = np.diff(values, axis=0)
     unsorted = (steps > 0).any(axis=0) & (steps < 0).any(axis=0)
-    return _persistence(values[:, unsorted], labels) > parameters.MOSTLY
+    left = (values - centres_of(values, labels)[labels])[:, unsorted]
+    return bool((left[1:] * left[:-1]).sum() > parameters.SMALL * np.square(left).sum())
 
 
-def _persistence(values: Array, labels: Array) -> float:
-    """The correlation of each row with the next, in what the clusters leave unexplained."""
-    left = values - centres_of(values, labels)[labels]
-    return float((left[1:] * left[:-1]).sum() / max(np.square(left).sum(), np.finfo(float).eps))
+def _jumps(points: Array) -> bool:
+    """Whether some rows and the next ones are further apart than rows are from the centre."""
+    span = max(parameters.LEAST_ROWS, len(points) // parameters.SHAPE_ROWS)
+    sums = np.cumsum(points, axis=0)
+    jumps = (sums[2 * span :] - 2 * sums[span:-span] + sums[: -2 * span]) / span
+    return bool(np.square(jumps).sum(axis=1).max() > points.var(axis=0).sum())

@@ -75,7 +75,8 @@ def _segments(frame: Frame, clusters: int | None, pool: Pool) -> Alternative | N
     """The best cut of all the columns; None if the rows are all alike."""
     found = None
     if space := space_of(frame, np.arange(len(frame.columns))):
-        found = best_candidate(frame, space, ranked_candidates(space, pool, clusters or 2))
+        ranking = ranked_candidates(space, pool, clusters or 2)
+        found = best_candidate(frame, space, ranking, parameters.MOST_SEGMENTS)
     if found and clusters:
         found = with_count(found, clusters, pool)
     if found:

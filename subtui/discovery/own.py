@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from subtui.discovery import parameters
+from subtui.discovery.borders import borders_of, rounded_within, weakest_links
 from subtui.discovery.frame import draw_frame
-from subtui.discovery.gaps import parts_of
-from subtui.discovery.graph import neighbours
 from subtui.discovery.labeller import Labeller, fit_labeller
-from subtui.discovery.labels import cluster_count, renumbered
+from subtui.discovery.propose import propose
 from subtui.discovery.space import space_of
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
@@ -25,13 +24,21 @@ _PAIRS = 4000
 
 
 def own_clusters(prepared: Prepared, subspace: Subspace) -> Labeller | None:
-    """The parts that gaps leave in the subspace; None if there is only one."""
+    """Of a few quick candidates, the one with the surest valleys, if all its borders are such.
+
+    This is for colouring many small pictures, so there is no test against twins.
+    """
     frame = draw_frame(prepared, columns=subspace, most=_ROWS)
-    if not (space := space_of(frame, np.arange(len(frame.columns)))):
+    space = space_of(frame, np.arange(len(frame.columns)))
+    if space is None or len(space.rows) < 2 * parameters.LEAST_ROWS:
         return None
-    parts = parts_of(space.spread_points, neighbours(space.spread_points, parameters.NEIGHBOURS))
-    labels = renumbered(space.settled(parts.labels), least=2 * parameters.LEAST_ROWS)
-    return fit_labeller(frame, space, labels) if cluster_count(labels) > 1 else None
+    best, most = None, 0.0
+    for candidate in propose(space, 0.0, parameters.TESTED_COUNTS[:-1]):
+        z = borders_of(rounded_within(space.spread_points, candidate.labels), candidate.labels).z
+        heights = z[weakest_links(z)]
+        if heights.min() > parameters.SURE and heights.sum() > most:
+            best, most = candidate.labels, heights.sum()
+    return None if best is None else fit_labeller(frame, space, best)
 
 
 @dataclass(frozen=True)

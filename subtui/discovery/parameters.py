@@ -79,5 +79,7 @@ MOST_VALUES = 50
 """A text column with more values holds names or free text, and is no category."""
 MOST_PAIRED = 2500
 """Columns that are compared in pairs. Time and memory grow with the square."""
-MOST_VIEWS, MOST_ALTERNATIVES, MOST_LEVELS, MOST_CLUSTERS = 12, 6, 5, 200
-"""Blocks or dips that are examined; what an analyst can keep apart; and what --clusters takes."""
+MOST_VIEWS, MOST_CLUSTERS = 12, 200
+"""Blocks, and dips, that are examined; and what --clusters takes."""
+MOST_ALTERNATIVES, MOST_LEVELS, MOST_SEGMENTS = 6, 5, 6
+"""What an analyst can keep apart."""

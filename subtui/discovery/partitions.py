@@ -41,8 +41,9 @@ def ranked_candidates(space: Space, pool: Pool, also: int = 2) -> Ranking:
     return rank(space, candidates)
 
 
-def best_candidate(frame: Frame, space: Space, ranking: Ranking) -> Finding:
-    best = ranking.candidates[0]
+def best_candidate(frame: Frame, space: Space, ranking: Ranking, most: float = np.inf) -> Finding:
+    """The best with at `most` so many clusters, if there is one."""
+    best = min(ranking.candidates, key=lambda candidate: candidate.count > most)
     origin = f"{best.family.value}, the best of {len(ranking.candidates)} candidates"
     return Finding(frame, space, best.labels, origin, ranking)
 

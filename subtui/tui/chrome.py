@@ -68,7 +68,10 @@ def draw_status(canvas: Canvas, session: Session, workspace: Workspace | None, o
         narrowed = "" if table.kept is None else f" of {table.size:,}"
         name = fit(table.name, canvas.width // 5).rstrip()
         parts.append(
-            (f"{name}  {len(table.rows):,}{narrowed} × {len(table.features):,}", theme.dim)
+            (
+                f"{name}  {len(table.rows):,}{narrowed} × {len(table.features or table.texts):,}",
+                theme.dim,
+            )
         )
         if workspace.drills:
             parts.append((", ".join(drill.description for drill in workspace.drills), theme.accent))

@@ -43,9 +43,13 @@ def alternative_projection(
 
 
 def _parting_plane(points: Array, labels: Array) -> Array:
-    """Rows × 2: the leading discriminants; for two clusters, theirs and the widest other axis."""
-    rounded = rounded_within(points, labels)
-    rounded -= rounded.mean(axis=0)
+    """Rows × 2: the plane of the clusters' centres; for two, their line and the widest other axis.
+
+    Up to three clusters fit in it whole, and are made round first. Of more, that would give the
+    plane to whichever is tightest.
+    """
+    rounded = rounded_within(points, labels) if labels.max() < 3 else points
+    rounded = rounded - rounded.mean(axis=0)
     between = centres_of(rounded, labels)[labels[labels >= 0]]
     parting = principal(between, min(2, labels.max()))[1]
     rest = principal(rounded - rounded @ parting @ parting.T, 1)[1]

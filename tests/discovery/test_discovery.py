@@ -174,14 +174,24 @@ def test_unlike_removes_a_gain_for_each_batch():
     assert adjusted_rand_score(kind, labels) > 0.98
 
 
-def test_drift_is_called_so_and_a_file_sorted_by_class_is_not():
-    rng = np.random.default_rng(0)
-    steps = np.repeat(9 * np.array([[0, 0, 0], [1, 0, 1], [1, 2, 0], [3, 1, 2]]), 300, axis=0)
-    drifting = subtui.discover(steps + np.cumsum(rng.normal(0, 0.2, (1200, 3)), axis=0))
-    assert drifting.alternatives[0].follows_row_order and "row order" in repr(drifting)
-    assert any("row order" in note for note in drifting.to_dict()["notes"])
-    (by_class,) = subtui.discover(steps + rng.normal(size=(1200, 3))).alternatives
-    assert not by_class.follows_row_order and by_class.labels.max() == 3
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("noise", [0.1, 3])
+def test_drift_is_called_so(seed, noise):
+    rng = np.random.default_rng(seed)
+    result = subtui.discover(
+        np.cumsum(rng.normal(size=(1500, 4)), 0) + rng.normal(0, noise, (1500, 4))
+    )
+    assert all(each.follows_row_order for each in result.discovery.answers)
+    assert "row order" in repr(result) and any(
+        "row order" in each for each in result.to_dict()["notes"]
+    )
+
+
+@pytest.mark.parametrize("gap", [3.8, 9])
+def test_a_file_that_is_sorted_by_class_is_found_and_is_no_drift(gap):
+    values, labels = chance.rotated(np.random.default_rng(0), gap, width=4, rows=1200)
+    (found,) = subtui.discover(values[np.argsort(labels)]).alternatives
+    assert not found.follows_row_order and found.labels.max() == 2
 
 
 def test_order_units_and_threads_change_nothing_and_equal_rows_share_a_label():
