@@ -20,14 +20,19 @@ class Dip(NamedTuple):
     sides: Array
 
 
+def rough_dips(values: Array) -> Array:
+    """The z of each column's surest dip, without its lowest and highest value. It is quick."""
+    at_an_end = (values == np.fmin.reduce(values, 0)) | (values == np.fmax.reduce(values, 0))
+    return find_valleys(np.where(at_an_end, np.nan, values).T).z
+
+
 def find_dips(values: Array) -> list[Dip]:
     """The dips that beat chance in the columns of rows × codes, the surest first.
 
     A dip has to be there with the column's heaps and without them, once rounding is undone.
     """
     bar = z_beyond_chance(PLACES * values.shape[1])
-    at_an_end = (values == np.fmin.reduce(values, 0)) | (values == np.fmax.reduce(values, 0))
-    rough = find_valleys(np.where(at_an_end, np.nan, values).T).z
+    rough = rough_dips(values)
     shortlist = np.argsort(-rough, kind="stable")[: parameters.WIDE]
     dips = (_dip(int(code), values[:, code]) for code in shortlist[rough[shortlist] > bar])
     return sorted((dip for dip in dips if dip and dip.z > bar), key=lambda dip: -dip.z)

@@ -126,8 +126,6 @@ def _notes(frame: Frame) -> tuple[str, ...]:
         notes.append(f"it takes {2 * parameters.LEAST_ROWS} rows to tell clusters from chance")
     if frame.size < len(frame.prepared.table.rows):
         notes.append(f"clusters were sought in {frame.size:,} distinct rows, and all rows labelled")
-    if len(frame.columns) > parameters.MOST_PAIRED:
-        notes.append(
-            f"over {parameters.MOST_PAIRED:,} columns are tried together and alone, not in sets"
-        )
+    if (unpaired := len(frame.columns) - parameters.MOST_PAIRED) > 0:
+        notes.append(f"the {unpaired:,} columns with the shallowest dips were not tried in pairs")
     return tuple(notes)

@@ -4,6 +4,7 @@ import numpy as np
 
 from subtui.discovery import parameters
 from subtui.discovery.chance import z_beyond_chance
+from subtui.discovery.dips import rough_dips
 from subtui.discovery.frame import Frame
 from subtui.discovery.scaling import standardised
 from subtui.discovery.space import noise_edge, principal
@@ -28,10 +29,10 @@ def find_blocks(frame: Frame, codes: Array, pool: Pool | None) -> list[Array]:
 
     With a `pool`, the columns that are left alone also go through the subspace search.
     """
-    if len(codes) > parameters.MOST_PAIRED:
-        return [codes]
     if len(codes) < 2 or frame.size < 2 * parameters.LEAST_ROWS:
         return []
+    if len(codes) > parameters.MOST_PAIRED:
+        return _blocks_of_very_many(frame, codes, pool)
     values, columns = frame.values[:, codes], frame.columns[codes]
     centred = standardised(values)
     linked = (columns[:, None] == columns) | _correlated(centred, centred)
@@ -43,6 +44,25 @@ def find_blocks(frame: Frame, codes: Array, pool: Pool | None) -> list[Array]:
         linked[alone[subspace[0]], alone[subspace]] = True
     blocks = [codes[block] for block in components(linked) if np.ptp(columns[block])]
     return sorted(blocks, key=lambda block: -len(block))[: parameters.MOST_VIEWS]
+
+
+def _blocks_of_very_many(frame: Frame, codes: Array, pool: Pool | None) -> list[Array]:
+    """Those with the deepest dips are compared in pairs. But if the rest vary together, all
+    are one block.
+    """
+    values = frame.values[:, codes]
+    paired = np.argsort(-rough_dips(values), kind="stable")[: parameters.MOST_PAIRED]
+    blocks = find_blocks(frame, np.sort(codes[paired]), pool)
+    if not _has_an_axis(standardised(np.delete(values, paired, axis=1))):
+        return blocks
+    return [codes]
+
+
+def _has_an_axis(centred: Array) -> bool:
+    """Whether many columns vary together more than independent ones would."""
+    if centred.shape[1] <= parameters.MANY:
+        return False
+    return bool(principal(centred, 1)[0][0] > (1 + parameters.NEGLIGIBLE) * noise_edge(centred))
 
 
 def _correlated(first: Array, second: Array) -> Array:
@@ -76,13 +96,11 @@ def _link_by_axes(centred: Array, columns: Array, linked: Array) -> None:
         return
     parts = [block for block in blocks if columns[block[0]] != columns[block[-1]]]
     alone = np.array([block[0] for block in blocks if len(block) == 1], np.intp)
-    if len(alone) > parameters.MANY:
-        variance = principal(centred[:, alone], 1)[0][0]
-        if variance > (1 + parameters.NEGLIGIBLE) * noise_edge(centred[:, alone]):
-            # Pairs miss much here, so a small block's isolation means nothing either.
-            faint = np.concatenate([block for block in blocks if len(block) <= parameters.FEW])
-            linked[faint[0], faint] = True
-            parts = [faint, *(block for block in parts if len(block) > parameters.FEW)]
+    if _has_an_axis(centred[:, alone]):
+        # Pairs miss much here, so a small block's isolation means nothing either.
+        faint = np.concatenate([block for block in blocks if len(block) <= parameters.FEW])
+        linked[faint[0], faint] = True
+        parts = [faint, *(block for block in parts if len(block) > parameters.FEW)]
     if parts:
         axes = np.hstack([centred[:, part] @ principal(centred[:, part], 2)[1] for part in parts])
         axes, firsts = standardised(axes), [part[0] for part in parts]
