@@ -14,7 +14,7 @@ PICTURES = {  # the sample, text that shows when it is ready, and bursts of keys
     "ranking": ("foods", "12 groups", ["2"]),
     "map": ("foods", "12 groups", ["3"]),
     "inspect": ("foods", "12 groups", [CARBOHYDRATE_AND_FIBRE, "n Space"]),
-    "alternatives": ("foods --tab alternatives", "strength", []),
+    "alternatives": ("foods --label group --tab alternatives", "strength", []),
     "data": ("foods", "12 groups", ["0"]),
     "results": ("glass --truth type --cluster clique:tau=0.1/0.15/0.2/0.3", "stress", ["6"]),
     "clusters": ("glass", "stress", []),

@@ -114,8 +114,11 @@ class DiscoveryResult(LabelledResult):
         columns = []
         for each in self.discovery.answers:
             columns.append(numbered(each.name, each.labels))
-            for number, labels in enumerate(self._levels(each) if self.with_levels else (), 1):
-                columns.append(numbered(f"{each.name}_level_{number}", labels))
+            if self.with_levels:
+                levels = zip(each.levels, self._levels(each), strict=True)
+                columns += [
+                    numbered(f"{each.name}_k{level.count}", labels) for level, labels in levels
+                ]
         return columns
 
     def to_dict(self) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from subtui.cli.running import deliver
 @options.as_json
 @options.output("labels (.csv, .parquet), .subtui, .json, .svg or .png")
 @options.discovering
-@click.option("--levels", is_flag=True, help="Add coarser and finer labels to the output.")
+@click.option("--levels", is_flag=True, help="Add coarser and finer labels to -o and --json.")
 @click.option("--verbose", is_flag=True, help="Say what was tried, and why it was kept or dropped.")
 @options.reading
 def discover(

@@ -49,7 +49,7 @@ def note_reading(table: "Table", categories: Sequence[str] = ()) -> None:
         each for each in table.columns if each.role != "feature" and each.name not in categories
     )
     others = [f"{column.name} ({column.role})" for column in unused]
-    size = f"{len(table.rows):,} rows × {len(table.features):,} features"
+    size = f"{len(table.rows):,} rows × {count(len(table.features), 'feature')}"
     if categories:
         size += f" and {count(len(categories), 'text column')}"
     left_out = f"; not searched: {', '.join(others[:8])}{', …' * (len(others) > 8)}" * bool(others)

@@ -13,16 +13,16 @@ from subtui.discovery import parameters
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.table import Table
-from subtui.model.text import count
 
 _BLOCK_CELLS = 1 << 17  # what stays in the processor's cache
 
 
 class Source(NamedTuple):
-    """A column, and for a category the value that the code stands for."""
+    """A column. For a category, also the value that the code stands for, and all that are known."""
 
     column: str
     level: str | None = None
+    levels: tuple[str, ...] = ()
 
 
 class Scales(NamedTuple):
@@ -70,17 +70,6 @@ class Known:
     shifts: Array
 
 
-def known_classes(table: Table, name: str) -> tuple[str, list[str]]:
-    """The name and the classes of the column that --unlike gives."""
-    column = table.columns[table.find(name)]
-    classes = column.categories[1]
-    if not 2 <= len(classes) <= max(2, min(200, len(table.rows) // 4)):
-        raise InputError(
-            f"column {column.name!r} is no grouping: it has {count(len(classes), 'value')}"
-        )
-    return column.name, list(classes)
-
-
 def class_numbers(table: Table, column: str, classes: Sequence[str], rows: Array | slice) -> Array:
     """Each row's place in `classes`, in any letter case; -1 for another value or for none."""
     codes, names = table.columns[table.find(column)].categories
@@ -91,13 +80,17 @@ def class_numbers(table: Table, column: str, classes: Sequence[str], rows: Array
 
 
 def read_cells(table: Table, sources: Sequence[Source], rows: Array | slice) -> Array:
-    """Rows × sources in the file's units, as float64 with NaN for an empty cell."""
-    cells = []
-    for name, level in sources:
+    """Rows × sources in the file's units, as float64.
+
+    An empty cell is NaN, and so is a category's value that is not known.
+    """
+    cells, numbers = [], {}
+    for name, level, levels in sources:
         column = table.columns[table.find(name)]
         if level is not None:
-            matches = class_numbers(table, name, [level], rows) == 0
-            cells.append(np.where(column.categories[0][rows] < 0, np.nan, matches))
+            if name not in numbers:
+                numbers[name] = class_numbers(table, name, levels, rows)
+            cells.append(np.where(numbers[name] < 0, np.nan, numbers[name] == levels.index(level)))
         elif column.numeric:
             cells.append(column.values[rows])
         else:

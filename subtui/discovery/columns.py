@@ -1,10 +1,12 @@
 """Which columns take part in discovery."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
 from subtui.discovery import parameters
+from subtui.discovery.coding import Source
 from subtui.model.arrays import Array
 from subtui.model.table import Column, Table
 
@@ -28,13 +30,32 @@ def taking_part(table: Table, rows: Array) -> list[int]:
 
 def is_category(column: Column, rows: Array) -> bool:
     """Whether it has a few short values that recur, and those are not dates."""
+    counts = _common_values(column, rows)
+    filled = np.count_nonzero(column.values[rows] >= 0)
+    if len(counts) < 2 or sum(counts.values()) < (1 - parameters.SMALL) * filled:
+        return False
+    dates = sum(1 for value in counts if _DATE_OR_TIME.match(value))
+    return bool(np.median(list(map(len, counts))) <= _LONGEST and 2 * dates <= len(counts))
+
+
+def sources_of(column: Column, rows: Array) -> list[Source]:
+    """What each of its codes stands for. Of two values, the second would only mirror the first."""
+    if column.numeric:
+        return [Source(column.name)]
+    values = tuple(_common_values(column, rows))
+    return [
+        Source(column.name, value, values) for value in values[: 1 if len(values) == 2 else None]
+    ]
+
+
+def _common_values(column: Column, rows: Array) -> dict[str, int]:
+    """The counts of the values that recur, in any letter case, the commonest first."""
     codes, names = column.categories
-    counts = np.bincount(codes[rows] + 1, minlength=len(names) + 1)[1:]
-    common = np.argsort(-counts, kind="stable")[: parameters.MOST_VALUES]
-    common = common[counts[common] > 1]
-    if len(common) < 2 or counts[common].sum() < (1 - parameters.SMALL) * counts.sum():
-        return False
-    if np.median([len(names[level]) for level in common]) > _LONGEST:
-        return False
-    dates = sum(1 for level in common if _DATE_OR_TIME.match(names[level]))
-    return 2 * dates <= len(common)
+    counts = np.bincount(codes[rows] + 1)[1:]
+    spellings: dict[str, str] = {}
+    totals: Counter[str] = Counter()
+    for code in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]:
+        totals[spellings.setdefault(names[code].casefold(), names[code])] += int(counts[code])
+    return {
+        value: count for value, count in totals.most_common(parameters.MOST_VALUES) if count > 1
+    }

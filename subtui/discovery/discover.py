@@ -37,13 +37,18 @@ def discover(
     frame = draw_frame(prepared, unlike)
     selection = Selection(frame, pool)
     findings = yield from selection.run()
+    notes = _notes(frame)
     if clusters:
+        if findings and findings[0].count != clusters:
+            notes += (
+                f"{clusters} clusters were asked for; {findings[0].count} fit the table best",
+            )
         findings = _with_count(findings, clusters, pool)
     result = Discovery(
         alternatives=(),
         tried=selection.tried,
         complete=False,
-        notes=_notes(frame),
+        notes=notes,
         reasons=tuple(selection.reasons),
         categories=tuple(frame.names(np.flatnonzero(~frame.numeric))),
     )
@@ -125,7 +130,7 @@ def _notes(frame: Frame) -> tuple[str, ...]:
     if frame.size < 2 * parameters.LEAST_ROWS:
         notes.append(f"it takes {2 * parameters.LEAST_ROWS} rows to tell clusters from chance")
     if frame.size < len(frame.prepared.table.rows):
-        notes.append(f"clusters were sought in {frame.size:,} distinct rows, and all rows labelled")
+        notes.append(f"clusters were sought in {frame.size:,} of the rows, and all were labelled")
     if (unpaired := len(frame.columns) - parameters.MOST_PAIRED) > 0:
         notes.append(f"the {unpaired:,} columns with the shallowest dips were not tried in pairs")
     return tuple(notes)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from subtui.discovery import parameters
+from subtui.discovery.axes import whitened
 from subtui.discovery.borders import borders_of, rounded_within, weakest_links
 from subtui.discovery.chance import z_beyond_chance
 from subtui.discovery.frame import Frame
@@ -12,7 +13,7 @@ from subtui.discovery.gaps import parts_of
 from subtui.discovery.gaussians import kmeans, ward_cuts
 from subtui.discovery.graph import neighbours
 from subtui.discovery.propose import mixture_axes
-from subtui.discovery.space import Space, whitened
+from subtui.discovery.space import Space
 from subtui.discovery.trials import Trial, trial_of, trial_on_axes
 from subtui.model.arrays import Array
 from subtui.parallel import Pool
@@ -41,7 +42,11 @@ def judge(frame: Frame, space: Space, views: int, pool: Pool) -> Verdict:
     if verdict.beats_chance or trial.twins.is_heaped or len(space.rows) < parameters.SHAPE_ROWS:
         return verdict
     if _only_it_falls_apart(trial, pool):
-        return Verdict(True, "its rows fall apart at a gap, and no twin's do", trial.codes)
+        return Verdict(
+            True,
+            "its rows fall apart at a gap, and those of copies without clusters do not",
+            trial.codes,
+        )
     points = trial.points(0, blur=0)
     has_thin_axes = points.std(axis=0).min() < parameters.SURE * parameters.BLUR
     if has_thin_axes and trial.twins.shares is None:  # the blur may have hidden a shape there
@@ -59,7 +64,9 @@ def _compared(trial: Trial, views: int, pool: Pool) -> Verdict:
         if not bar / 2 < own < 2 * bar or len(twins) >= parameters.MOST_TWINS:
             break
         valleys += pool.map(_valleys, trial, range(len(valleys), len(valleys) + parameters.TWINS))
-    reason = f"its valleys score {own:.2f}, where {len(twins)} twins set a bar of {bar:.2f}"
+    reason = (
+        f"valleys between its rows score {own:.2f}; copies without clusters set a bar of {bar:.2f}"
+    )
     return Verdict(bool(own > bar), reason, trial.codes)
 
 

@@ -8,10 +8,12 @@ import numpy as np
 
 from subtui.discovery import parameters
 from subtui.discovery.coding import Coding, class_numbers
-from subtui.discovery.columns import taking_part
+from subtui.discovery.columns import sources_of, taking_part
 from subtui.discovery.dips import find_gaps
+from subtui.discovery.labels import explained
 from subtui.discovery.scaling import fit_coding
 from subtui.discovery.ties import row_keys
+from subtui.discovery.unlike import fit_known
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
@@ -22,7 +24,8 @@ from subtui.subspaces.copula import Ranks
 class Frame:
     """`values` is float32, rows × codes, with NaN where a cell says nothing.
 
-    `rows` are their places in the file, and `columns` each code's place in the table.
+    `rows` are their places in the file, and `columns` each code's place in the table. A frame that
+    `is_a_sample` stands for all the rows, and one from `within` only for its own.
     """
 
     prepared: Prepared
@@ -30,6 +33,7 @@ class Frame:
     rows: Array
     columns: Array
     values: Array
+    is_a_sample: bool = True
 
     @property
     def size(self) -> int:
@@ -47,8 +51,12 @@ class Frame:
         lowest = np.fmin.reduce(self.values, axis=0) * scales.scale + scales.centre
         return (scales.bend > 0) & (lowest < np.arcsinh(1))
 
+    def is_known(self, labels: Array, rows: Array | slice = slice(None)) -> bool:
+        """Whether these labels of some of its rows mostly repeat the grouping to look past."""
+        return self._known is not None and explained(labels, self._known[rows]) >= parameters.MOSTLY
+
     @cached_property
-    def known(self) -> Array | None:
+    def _known(self) -> Array | None:
         """Each row's class in the grouping that is to be looked past."""
         if not (known := self.coding.known):
             return None
@@ -62,7 +70,7 @@ class Frame:
         spreads = np.sqrt(np.nansum(np.square(values), axis=0) / filled)
         values /= np.where(self.numeric & (spreads > 0), spreads, 1)
         values = np.clip(values, -2 * parameters.TAIL, 2 * parameters.TAIL).astype(np.float32)
-        return replace(self, rows=self.rows[rows], values=values)
+        return replace(self, rows=self.rows[rows], values=values, is_a_sample=False)
 
     def names(self, codes: Array) -> list[str]:
         return self.prepared.table.names(dict.fromkeys(self.columns[codes].tolist()))
@@ -82,7 +90,15 @@ def draw_frame(
         )
     affordable = min(parameters.SURVEY_ROWS, parameters.SURVEY_CELLS // len(columns))
     rows = prepared.order[: most or max(parameters.SAMPLE_ROWS, affordable)]
-    coding = fit_coding(table, columns, rows, prepared.mode in ("auto", "rank"), unlike)
+    sources = [source for j in columns for source in sources_of(table.columns[j], rows)]
+    bend = prepared.mode in ("auto", "rank")
+    coding = fit_coding(
+        table,
+        sources,
+        rows,
+        bend,
+        fit_known(table, unlike, sources, rows, bend) if unlike else None,
+    )
     values = coding.encode(table, rows)
     kept = _distinct(values)
     kept = kept[_with_rare_groups(values[kept])]

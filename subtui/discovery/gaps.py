@@ -82,8 +82,7 @@ def within_gaps(points: Array, lists: Array, chosen: Array, parts: Parts) -> Arr
     Every method cuts a ring or a long cluster into stretches, and they can agree on where.
     """
     part_of, count = parts.labels, len(parts.is_curve)
-    only_outliers = np.mean(part_of > 0) < parameters.SMALL
-    if not parts.is_curve[0] and (only_outliers or count > cluster_count(chosen)):
+    if not parts.is_curve[0] and not 1 < count <= cluster_count(chosen):
         return chosen
     cells = joint(chosen, part_of)
     smaller = np.minimum(np.bincount(chosen)[chosen], np.bincount(part_of)[part_of])

@@ -60,6 +60,8 @@ WINDOW = 0.16
 """The width of the window that counts rows between two centres, as a share of their distance."""
 BLUR = 0.1
 """Noise, in standard deviations, that hides the fine grain of a table and of its twins."""
+CAMPS = 0.6
+"""The most correlation that twins put behind two 0/1 codes. With more, the rows are in camps."""
 ALLOWANCE = 0.4
 """No twin is a true copy, so the valleys that chance gives are taken to be this much surer."""
 EXCESS = 0.3

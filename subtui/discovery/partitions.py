@@ -42,8 +42,12 @@ def ranked_candidates(space: Space, pool: Pool, also: int = 2) -> Ranking:
 
 
 def best_candidate(frame: Frame, space: Space, ranking: Ranking, most: float = np.inf) -> Finding:
-    """The best with at `most` so many clusters, if there is one."""
-    best = min(ranking.candidates, key=lambda candidate: candidate.count > most)
+    """The best that is not the known grouping and has at `most` so many clusters, if any is."""
+
+    def faults(candidate: Candidate) -> tuple[bool, bool]:
+        return frame.is_known(candidate.labels, space.rows), candidate.count > most
+
+    best = min(ranking.candidates, key=faults)
     origin = f"{best.family.value}, the best of {len(ranking.candidates)} candidates"
     return Finding(frame, space, best.labels, origin, ranking)
 
@@ -63,11 +67,24 @@ def by_consensus(frame: Frame, space: Space, pool: Pool) -> list[Finding]:
     labels = space.settled(within_gaps(space.spread_points, space.close, found.labels, parts))
     if cluster_count(labels) < 2:
         return []
+    if cluster_count(labels) < found.count and _holds_clusters_but_for_outliers(
+        found, labels, pool
+    ):
+        labels = found.labels
     joined = ", joined where no valley parts them" if cluster_count(labels) < found.count else ""
     found = found.relabelled(
         labels if space.is_coarse else without_strays(space.values, labels), found.origin + joined
     )
     return (found.is_separate and _factors(found)) or [found]
+
+
+def _holds_clusters_but_for_outliers(found: Finding, joined: Array, pool: Pool) -> bool:
+    """Whether the joined labels only set a fringe apart, from rows that beat chance without it."""
+    if np.mean(joined > 0) > parameters.SMALL:
+        return False
+    inner = found.frame.within(found.space.rows[joined == 0])
+    space = space_of(inner, found.space.codes)
+    return space is not None and judge(inner, space, 1, pool).beats_chance
 
 
 def _factors(whole: Finding) -> list[Finding]:

@@ -6,10 +6,11 @@ from enum import Enum
 import numpy as np
 
 from subtui.discovery import parameters
+from subtui.discovery.axes import whitened
 from subtui.discovery.gaussians import fit_gaussians, ward_cuts
 from subtui.discovery.graph import communities, neighbours
 from subtui.discovery.labels import cluster_count, renumbered
-from subtui.discovery.space import Space, whitened
+from subtui.discovery.space import Space
 from subtui.model.arrays import Array
 
 

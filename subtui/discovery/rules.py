@@ -112,8 +112,20 @@ class RuleFinder:
             other = self._grown(members, list(dict.fromkeys(wide)))
             chosen = other[1] if other[0] > score + 0.05 else chosen
         return tuple(
-            sorted(chosen, key=lambda c: (self._columns.index(c.column), c.operator == "<"))
+            sorted(
+                self._needed(chosen),
+                key=lambda c: (self._columns.index(c.column), c.operator == "<"),
+            )
         )
+
+    def _needed(self, conditions: list[Condition]) -> list[Condition]:
+        """Without those that the others imply."""
+        holds = {each: each.holds(self._table, self._rows) for each in conditions}
+        for condition in list(holds):
+            others = [rows for each, rows in holds.items() if each != condition]
+            if others and holds[condition][np.all(others, axis=0)].all():
+                del holds[condition]
+        return list(holds)
 
     def _grown(self, members: Array, chosen: list[Condition]) -> tuple[float, list[Condition]]:
         score = 0.0

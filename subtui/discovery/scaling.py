@@ -12,7 +12,6 @@ from subtui.discovery.coding import (
     Scales,
     Source,
     class_numbers,
-    known_classes,
     read_cells,
 )
 from subtui.discovery.ties import median_above_zero
@@ -26,17 +25,12 @@ _BENDS = [90, 73, 56, 39, 22, 5]  # the quantiles that are tried as a bend, even
 
 
 def fit_coding(
-    table: Table, columns: Sequence[int], rows: Array, bend: bool, unlike: str | None = None
+    table: Table, sources: Sequence[Source], rows: Array, bend: bool, known: Known | None = None
 ) -> Coding:
-    """A coding of these columns, fitted to these rows, without the codes that are constant."""
-    sources = [source for j in columns for source in _sources(table, j, rows)]
+    """A coding of these sources, fitted to these rows, without the codes that are constant."""
     cells = read_cells(table, sources, rows)
-    numeric = np.array([source.level is None for source in sources])
-    known = None
-    if unlike:
-        name, classes = known_classes(table, unlike)
-        members = class_numbers(table, name, classes, rows)
-        known = Known(name, classes, *_alignment(cells, members, len(classes), numeric))
+    if known:
+        members = class_numbers(table, known.column, known.classes, rows)
         cells = cells * known.gains[members] + known.shifts[members]
     ordered = np.sort(cells, axis=0)
     scales = _fit_scales(ordered, bend)
@@ -46,33 +40,21 @@ def fit_coding(
     return Coding(sources, scales, known).take(np.flatnonzero(varied))
 
 
-def _sources(table: Table, position: int, rows: Array) -> list[Source]:
-    column = table.columns[position]
-    if column.levels is None:
-        return [Source(column.name)]
-    counts = np.bincount(column.values[rows] + 1)[1:]
-    common = np.argsort(-counts, kind="stable")[: parameters.MOST_VALUES]
-    common = common[counts[common] > 1]
-    if np.count_nonzero(counts) == 2:  # the second code would only mirror the first
-        common = common[:1]
-    return [Source(column.name, column.levels[level]) for level in common]
-
-
-def _quantiles(ordered: Array) -> Array:
+def quantiles_of(ordered: Array) -> Array:
     """_QUANTILES × codes, from sorted columns that end in their NaNs; 0 for an empty column."""
     filled = np.count_nonzero(~np.isnan(ordered), axis=0)
     places = np.outer((np.arange(_QUANTILES) + 0.5) / _QUANTILES, filled).astype(np.intp)
     return np.nan_to_num(np.take_along_axis(ordered, places, axis=0))
 
 
-def _spread(quantiles: Array) -> Array:
+def spread_of(quantiles: Array) -> Array:
     """The standard deviation, without overflow."""
     reach = np.maximum(np.ptp(quantiles, axis=0), _TINY)
     return ((quantiles - quantiles[0]) / reach).std(axis=0) * reach
 
 
 def _fit_scales(ordered: Array, bend: bool) -> Scales:
-    quantiles = _quantiles(ordered)
+    quantiles = quantiles_of(ordered)
     origin, bends = quantiles[0].copy(), np.zeros(quantiles.shape[1])
     if bend:
         bends = _mildest_bends(quantiles - origin)
@@ -83,7 +65,7 @@ def _fit_scales(ordered: Array, bend: bool) -> Scales:
     # Where one value is nearly all, the others must not end up beyond the tail.
     usual = median_above_zero(np.abs(bent - bent[_QUANTILES // 2]))
     usual = np.where(usual > 0, usual, np.fmax.reduce(ordered, axis=0) - ordered[0])
-    scale = np.fmax(_spread(bent), usual / parameters.TAIL)
+    scale = np.fmax(spread_of(bent), usual / parameters.TAIL)
     endless = np.full(len(origin), np.inf)
     return Scales(-endless, endless, origin, bends, bent.mean(0), np.where(scale > 0, scale, 1))
 
@@ -102,7 +84,9 @@ def _mildest_bends(above: Array) -> Array:
     """
     bends = np.zeros(above.shape[1])
     skewed = np.flatnonzero(skew(above.T) > parameters.SKEW)
-    positive = _quantiles(np.sort(np.where(above[:, skewed] > 0, above[:, skewed], np.nan), axis=0))
+    positive = quantiles_of(
+        np.sort(np.where(above[:, skewed] > 0, above[:, skewed], np.nan), axis=0)
+    )
     left = np.arange(len(skewed))
     for bend in positive[_BENDS]:
         bends[skewed[left]] = bend[left]
@@ -170,7 +154,10 @@ def _fences(ordered: Array) -> list[tuple[int, float]]:
     """Codes whose top values lie beyond a wide gap and form no cluster, and the gap's middle."""
     filled = np.count_nonzero(~np.isnan(ordered), axis=0)
     quartile = np.take_along_axis(ordered, filled[None] // 4, axis=0)
-    wide = np.diff(ordered, axis=0) > ordered[:-1] - quartile
+    gaps, reaches = np.diff(ordered, axis=0), ordered[:-1] - quartile
+    is_top = ordered[1:] == np.fmax.reduce(ordered, axis=0)
+    is_heap = is_top & (is_top.sum(axis=0) >= parameters.LEAST_ROWS)  # which needs less of a gap
+    wide = (gaps > reaches) | (is_heap & (parameters.SURE * gaps > reaches))
     wide &= (np.arange(len(wide))[:, None] >= filled // 2) & (ordered[:-1] > quartile)
     fences = []
     for code in np.flatnonzero(wide.any(axis=0)):
@@ -187,18 +174,3 @@ def _fences(ordered: Array) -> list[tuple[int, float]]:
 
 def _is_varied(ordered: Array) -> bool:
     return int(np.count_nonzero(ordered[1:] > ordered[:-1])) + 1 >= parameters.LEAST_ROWS
-
-
-def _alignment(cells: Array, members: Array, classes: int, numeric: Array) -> tuple[Array, Array]:
-    """Gains and shifts that give every class the same mean and spread in each numeric column."""
-    sizes = np.bincount(members + 1, minlength=classes + 1)[1:]
-    means, spreads = np.zeros((2, classes, cells.shape[1]))
-    for number in np.flatnonzero(sizes):
-        quantiles = _quantiles(np.sort(cells[members == number], axis=0))
-        means[number], spreads[number] = quantiles.mean(axis=0), _spread(quantiles)
-    mean, spread = (np.average(each, axis=0, weights=sizes + _TINY) for each in (means, spreads))
-    trust = (sizes / (sizes + parameters.LEAST_ROWS))[:, None]  # few rows tell little of a spread
-    own = trust * spreads + (1 - trust) * spread
-    gains = np.divide(spread, own, out=np.ones_like(own), where=numeric & (spreads > 0))
-    shifts = np.where(numeric & (sizes > 0)[:, None], mean - gains * means, 0)
-    return np.vstack([gains, np.ones(len(mean))]), np.vstack([shifts, np.where(numeric, np.nan, 0)])

@@ -57,7 +57,7 @@ class Selection:
 
     def _say_blocks(self, blocks: list[Array], codes: Array) -> None:
         if len(alone := np.setdiff1d(codes, np.concatenate([codes[:0], *blocks]))):
-            self._say(alone, "related to no other number, so only tried for a dip")
+            self._say(alone, "related to no other number, so each is only tried alone")
 
     def _examine(self, codes: Array, views: int) -> list[Finding]:
         self.tried += 1
@@ -81,8 +81,7 @@ class Selection:
 
         A gap is news beside clusters that overlap, unless it divides the rows as they do.
         """
-        known = self._frame.known
-        if known is not None and explained(labels, known) >= parameters.MOSTLY:
+        if self._frame.is_known(labels):
             return "the known grouping"
         peers = []
         for other in self._kept:

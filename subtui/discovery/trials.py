@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from subtui.discovery import parameters
+from subtui.discovery.axes import filled_in, principal
 from subtui.discovery.coding import read_cells
 from subtui.discovery.derived import (
     are_fractions,
@@ -15,7 +16,7 @@ from subtui.discovery.derived import (
     variables_of,
 )
 from subtui.discovery.frame import Frame
-from subtui.discovery.space import Space, filled_in, principal
+from subtui.discovery.space import Space
 from subtui.discovery.ties import Untied, untie
 from subtui.discovery.twins import Category, Twins, twins_of
 from subtui.model.arrays import Array
@@ -84,8 +85,10 @@ def _own_variables(values: Array, cells: Array, columns: Array) -> list[Array]:
     is_derived = calculated(cells) | are_fractions(cells)
     variables = [codes for codes in variables_of(values, columns) if not is_derived[codes].all()]
     variables = independent(values, variables) if variables else []
-    is_category = is_two_valued(values)
-    if len(variables) < 3 and all(is_category[codes].all() for codes in variables):
+    distinct = np.count_nonzero(np.diff(np.sort(values, axis=0), axis=0), axis=0) + 1
+    if len(variables) < 3 and all(
+        distinct[codes].max() < parameters.LEAST_ROWS for codes in variables
+    ):
         return []  # any two categories can be told as groups, so that says nothing
     return variables
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from subtui.discovery import parameters
+from subtui.discovery.derived import is_two_valued
 from subtui.discovery.ties import Untied
 from subtui.model.arrays import Array
 
@@ -67,9 +68,13 @@ def twins_of(
     # Dealing keeps only a share of each correlation, least of all among ties.
     normal = np.sort(rng.standard_normal(len(ordered)))
     kept = _correlations(np.column_stack([normal, ordered]))[0, 1:].clip(parameters.MOSTLY)
+    flags = is_two_valued(values)
+    most = np.where(np.outer(flags, flags) & ~np.eye(len(flags), dtype=bool), parameters.CAMPS, 1)
     for _ in range(_CALIBRATIONS):
         missing = wanted - _correlations(twins.draw(rng))
-        twins = replace(twins, latent=np.clip(twins.latent + missing / np.outer(kept, kept), -1, 1))
+        twins = replace(
+            twins, latent=np.clip(twins.latent + missing / np.outer(kept, kept), -most, most)
+        )
     return twins
 
 

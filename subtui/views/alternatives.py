@@ -3,10 +3,10 @@
 import numpy as np
 
 from subtui.discovery.alternative import Alternative
+from subtui.discovery.axes import principal
 from subtui.discovery.borders import rounded_within
 from subtui.discovery.labeller import Labeller
 from subtui.discovery.labels import centres_of, renumbered
-from subtui.discovery.space import principal
 from subtui.geometry.methods import Method
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.projection import Projection, project

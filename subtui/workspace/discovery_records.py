@@ -105,6 +105,7 @@ def _labeller_record(labeller: Labels) -> Record:
     coding, mixture, known = labeller.coding, labeller.mixture, labeller.coding.known
     return {
         "sources": [[source.column, source.level] for source in coding.sources],
+        "levels": {source.column: source.levels for source in coding.sources if source.levels},
         "scales": np.array([getattr(coding.scales, name) for name in _SCALES]),
         "known": known
         and {
@@ -148,7 +149,9 @@ def _labeller_from(record: Record) -> Labels:
         _require_mixture(old["mixture"], codes, axes)
         require(codes == len(old["codings"]) == len(old["names"]))
         return Version1Labeller(old)
-    sources = [Source(str(column), level) for column, level in record["sources"]]
+    levels = {column: tuple(map(str, values)) for column, values in record["levels"].items()}
+    sources = [Source(str(name), level, levels.get(name, ())) for name, level in record["sources"]]
+    require(all(source.level in (None, *source.levels) for source in sources))
     codes, axes = record["axes"].shape
     _require_mixture(record, codes, axes)
     require(record["scales"].shape == (len(_SCALES), codes) and len(sources) == codes)

@@ -94,7 +94,7 @@ def test_another_grain_is_a_level_and_no_second_alternative():
     assert counts == sorted(set(counts)) and len(counts) <= 5 and found["labels"] in levels
     for truth in fine, fine > 2:
         assert max(adjusted_rand_score(truth, labels) for labels in levels) > 0.98
-    assert result.to_frame()["alternative_1_level_1"].tolist() == levels[0]
+    assert result.to_frame()["alternative_1_k2"].tolist() == levels[0]
     assert "levels" not in answer(values)["alternatives"][0]
 
 
@@ -241,5 +241,5 @@ def test_verbose_gives_the_reasons(run, tmp_path):
     pd.DataFrame(values, columns=list("abxyz")).to_csv(path := tmp_path / "t.csv", index=False)
     status, output, notes = run("discover", path, "--verbose", "--clusters", 4)
     assert status == 0 and "alternative_1: 4 " in output
-    assert "x, y, z: dropped: its valleys" in notes and "kept 3 clusters" in notes
+    assert "x, y, z: dropped: valleys" in notes and "kept 3 clusters" in notes
     assert "kept" not in run("discover", path)[2]

@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks import chance, variants
 from subtui.api.request import Request
 from subtui.discovery import derived
+from subtui.discovery.axes import filled_in, principal
 from subtui.discovery.borders import borders_of, depths_of
 from subtui.discovery.choose import grains
 from subtui.discovery.dips import find_dips
@@ -23,7 +24,7 @@ from subtui.discovery.labels import explained, renumbered, variance_explained
 from subtui.discovery.partitions import ranked_candidates
 from subtui.discovery.propose import Family, propose
 from subtui.discovery.select import Selection
-from subtui.discovery.space import filled_in, principal, space_of
+from subtui.discovery.space import space_of
 from subtui.discovery.ties import untie_column
 from subtui.discovery.trials import trial_of
 from subtui.discovery.views import find_blocks

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from subtui.discovery.alternative import DRIFT, NOTHING, Alternative, Evidence
-from subtui.discovery.coding import known_classes
 from subtui.discovery.explanation import Explanation, explain
+from subtui.discovery.unlike import known_classes
 from subtui.model.agreement import cross_table, nmi
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
@@ -73,7 +73,7 @@ class AlternativesTab(Tab):
     def hints(self) -> str:
         if not self._found:
             return "open_groups open_results"
-        return "enter inspect compare adopt export unlike next_pane"
+        return f"enter {'inspect' if self._own.view else ''} compare adopt export unlike next_pane"
 
     def colouring(self) -> Colouring:
         return Colouring.none(0)
@@ -101,7 +101,8 @@ class AlternativesTab(Tab):
         """Not the columns that it was built from, which agree with it by construction."""
         table, built_from = self.workspace.table, self._own.labeller.names
         labels = (j for j in self._labels() if table.columns[j].name not in built_from)
-        return [*(each for each in self._found if each is not self._own), *labels]
+        agreeing = sorted(labels, key=lambda j: -_crossed(table, self._own, j)[1])
+        return [*(each for each in self._found if each is not self._own), *agreeing]
 
     def _partner(self) -> Partner | None:
         partners = self._partners()
