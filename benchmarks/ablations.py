@@ -24,7 +24,9 @@ WITHOUT = {
     "bends": {"parameters.SKEW": np.inf},
     "wild cells": {"scaling._fences": lambda ordered: []},
     "rare groups": {"frame.find_gaps": lambda values: []},
-    "blocks": {"select.find_blocks": lambda frame, codes, pool: [codes] if len(codes) > 1 else []},
+    "blocks": {
+        "select.find_blocks": lambda frame, codes, pool=None: [codes] if len(codes) > 1 else []
+    },
     "links by shape": {"views._link_by_shape": nothing},
     "links by axes": {"views._link_by_axes": nothing},
     "the subspace search": {"views._searched": lambda *_: []},

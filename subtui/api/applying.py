@@ -73,6 +73,9 @@ def apply(saved: "str | os.PathLike[str] | DiscoveryResult", data: Any, **option
         labellers, read = load_labellers(Path(saved))
     request = Request.of(options)
     needed = tuple(dict.fromkeys(name for each in labellers.values() for name in each.numbers))
+    needed = needed or tuple(
+        dict.fromkeys(name for each in labellers.values() for name in each.names)
+    )
     request = replace(
         request, read=replace(request.read, columns=needed, na=read.na + request.read.na)
     )

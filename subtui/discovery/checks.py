@@ -1,7 +1,5 @@
 """What an analyst would check of a finding: whether it comes back, and whether it is only drift."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from subtui.discovery import parameters
@@ -29,10 +27,7 @@ def stability(found: Finding) -> float:
     scores = []
     for _ in range(_RESAMPLES):
         drawn = np.sort(rng.permutation(len(space.rows))[:size])
-        part, wanted = (
-            replace(space, rows=space.rows[drawn], values=space.values[drawn]),
-            found.labels[drawn],
-        )
+        part, wanted = space.within(drawn), found.labels[drawn]
         again = [candidate.labels for candidate in propose(part, whitening, (count,))]
         if found.pieces is not None:
             again = [cross_table(labels, wanted).argmax(axis=1)[labels] for labels in again]

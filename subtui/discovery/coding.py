@@ -71,7 +71,7 @@ class Known:
 
 
 def class_numbers(table: Table, column: str, classes: Sequence[str], rows: Array | slice) -> Array:
-    """Each row's place in `classes`, in any letter case; -1 for another value or for none."""
+    """Each row's place in `classes`, in another letter case if need be; else -1."""
     codes, names = table.columns[table.find(column)].categories
     place = {name.casefold(): i for i, name in enumerate(classes)}
     place |= {name: i for i, name in enumerate(classes)}
@@ -116,6 +116,11 @@ class Coding:
         )
         return Coding([self.sources[code] for code in codes], self.scales.take(codes), known)
 
+    def lenient(self) -> "Coding":
+        """One that takes a row whose class is not known as it is."""
+        known = self.known and replace(self.known, shifts=np.nan_to_num(self.known.shifts))
+        return replace(self, known=known)
+
     def encode(self, table: Table, rows: Array) -> Array:
         """Float32, rows × codes, with NaN where a cell is empty or says nothing."""
         values = np.empty((len(rows), len(self.sources)), np.float32, order="F")
@@ -131,8 +136,8 @@ class Coding:
         return values
 
     def empty(self, table: Table, rows: Array) -> Array:
-        """Rows × codes: whether the cell is empty, or the row's known class is."""
+        """Rows × codes: whether the cell is empty, or the row's class is needed and not known."""
         empty = np.isnan(read_cells(table, self.sources, rows))
-        if known := self.known:
+        if (known := self.known) and np.isnan(known.shifts[-1]).any():
             empty[class_numbers(table, known.column, known.classes, rows) < 0] = True
         return empty

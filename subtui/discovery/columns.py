@@ -1,7 +1,6 @@
 """Which columns take part in discovery."""
 
 import re
-from collections import Counter
 
 import numpy as np
 
@@ -49,13 +48,8 @@ def sources_of(column: Column, rows: Array) -> list[Source]:
 
 
 def _common_values(column: Column, rows: Array) -> dict[str, int]:
-    """The counts of the values that recur, in any letter case, the commonest first."""
+    """The counts of the values that recur, the commonest first."""
     codes, names = column.categories
     counts = np.bincount(codes[rows] + 1)[1:]
-    spellings: dict[str, str] = {}
-    totals: Counter[str] = Counter()
-    for code in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]:
-        totals[spellings.setdefault(names[code].casefold(), names[code])] += int(counts[code])
-    return {
-        value: count for value, count in totals.most_common(parameters.MOST_VALUES) if count > 1
-    }
+    common = np.argsort(-counts, kind="stable")[: parameters.MOST_VALUES]
+    return {names[code]: int(counts[code]) for code in common if counts[code] > 1}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from subtui.discovery import parameters
-from subtui.discovery.ties import heaps
+from subtui.discovery.ties import distinct_counts, heaps
 from subtui.model.arrays import Array
 
 _ROWS = 200  # more than enough to see an exact relation
@@ -44,7 +44,7 @@ def calculated(cells: Array) -> Array:
     with np.errstate(divide="ignore", invalid="ignore"):
         logs = np.log(np.abs(cells[:_ROWS]))
     logs[np.isinf(logs)] = np.nan
-    distinct = np.count_nonzero(np.diff(np.sort(cells, axis=0), axis=0) > 0, axis=0) + 1
+    distinct = distinct_counts(cells)
     result = np.zeros(cells.shape[1], bool)
     varied = np.flatnonzero(distinct > 2)
     for column in varied[np.argsort(-distinct[varied], kind="stable")]:
@@ -117,12 +117,14 @@ def independent(values: Array, variables: list[Array]) -> list[Array]:
         steps = np.diff(shuffled[np.lexsort(shuffled[:, codes].T)], axis=0)
         left[:, given] = np.einsum("rc,rc->c", steps, steps) @ members / 2 / len(steps) / variances
     firsts = [codes[0] for codes in variables]
-    is_number = ~is_two_valued(values)[firsts]
+    most_values = min(parameters.MOST_VALUES, len(values) / parameters.LEAST_ROWS)
+    is_number = distinct_counts(values[:, firsts]) > max(most_values, 2)
     scaled = values[:, firsts] / np.sqrt(variances * len(values))
     off_the_line = 1 - np.square(scaled.T @ scaled)
     bar = np.where(
         np.outer(is_number, is_number), parameters.UNEXPLAINED * off_the_line, parameters.NEGLIGIBLE
     )
+    bar[np.ix_(is_number, ~is_number)] = -1  # numbers that are tight in each class are clusters
     np.fill_diagonal(bar, -1)
     kept = np.ones(len(variables), bool)
     for determined, given in sorted(np.argwhere(left < bar).tolist(), key=lambda ab: left[*ab]):

@@ -43,7 +43,10 @@ def discover(
             notes += (
                 f"{clusters} clusters were asked for; {findings[0].count} fit the table best",
             )
-        findings = _with_count(findings, clusters, pool)
+        counted = {found: with_count(found, clusters, pool) for found in findings}
+        findings = [found for found in counted.values() if found]
+        for found in (found for found, result in counted.items() if not result):
+            selection.reasons.append(f"dropped the {found}: too few rows differ for {clusters}")
     result = Discovery(
         alternatives=(),
         tried=selection.tried,
@@ -52,12 +55,13 @@ def discover(
         reasons=tuple(selection.reasons),
         categories=tuple(frame.names(np.flatnonzero(~frame.numeric))),
     )
-    for number, found in enumerate(findings, 1):
+    for done, found in enumerate(findings, 1):
+        number = len(result.alternatives) + 1
         evidence = Evidence.SEPARATE if found.is_separate else Evidence.OVERLAPPING
-        new = _labelled(f"alternative_{number}", found, evidence, bool(clusters), pool)
-        result = replace(result, alternatives=(*result.alternatives, new))
-        yield Progress("labelling rows", number, len(findings), result)
-    if not findings:
+        if new := _labelled(f"alternative_{number}", found, evidence, bool(clusters), pool):
+            result = replace(result, alternatives=(*result.alternatives, new))
+        yield Progress("labelling rows", done, len(findings), result)
+    if not result.alternatives:
         yield Progress("cutting the cloud")
         result = replace(result, segments=_segments(frame, clusters, pool))
     return replace(result, complete=True, seconds=time.perf_counter() - began)
@@ -68,12 +72,6 @@ def load_libraries() -> None:
     import scipy.sparse  # noqa: F401
 
     find_valleys(np.zeros((1, 2)))
-
-
-def _with_count(findings: list[Finding], clusters: int, pool: Pool) -> list[Finding]:
-    """Without those whose views have too few different rows."""
-    counted = (with_count(found, clusters, pool) for found in findings)
-    return [found for found in counted if found]
 
 
 def _segments(frame: Frame, clusters: int | None, pool: Pool) -> Alternative | None:
@@ -93,12 +91,14 @@ def _segments(frame: Frame, clusters: int | None, pool: Pool) -> Alternative | N
 
 def _labelled(
     name: str, found: Finding, evidence: Evidence, total: bool, pool: Pool
-) -> Alternative:
-    """If it is `total`, no row is left out that has a cell to judge by."""
+) -> Alternative | None:
+    """None if its model tells no rows apart. If `total`, it labels every row that has a cell."""
     frame = found.frame
     labeller = fit_labeller(frame, found.space, found.labels, total, found.pieces)
     labels = label_rows(labeller, frame.prepared.table, pool)
     numbers = numbers_by_size(labels, labeller.count)
+    if numbers.max() < 1:
+        return None
     labels[labels >= 0], labeller = numbers[labels[labels >= 0]], labeller.numbered(numbers)
     return Alternative(
         name=name,

@@ -86,7 +86,8 @@ class Finding:
     @property
     def is_separate(self) -> bool:
         has_no_bridge = self._borders[0].min() >= parameters.MOSTLY
-        return bool(has_no_bridge and self.strength >= parameters.SEPARATE)
+        has_no_lone_row = self._borders[1].min() > 1
+        return bool(has_no_bridge and has_no_lone_row and self.strength >= parameters.SEPARATE)
 
     @cached_property
     def plain_grains(self) -> list[Array]:

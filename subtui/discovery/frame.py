@@ -12,12 +12,11 @@ from subtui.discovery.columns import sources_of, taking_part
 from subtui.discovery.dips import find_gaps
 from subtui.discovery.labels import explained
 from subtui.discovery.scaling import fit_coding
-from subtui.discovery.ties import row_keys
+from subtui.discovery.ties import unrepeated
 from subtui.discovery.unlike import fit_known
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
-from subtui.subspaces.copula import Ranks
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +51,11 @@ class Frame:
         return (scales.bend > 0) & (lowest < np.arcsinh(1))
 
     def is_known(self, labels: Array, rows: Array | slice = slice(None)) -> bool:
-        """Whether these labels of some of its rows mostly repeat the grouping to look past."""
-        return self._known is not None and explained(labels, self._known[rows]) >= parameters.MOSTLY
+        """Whether these labels of some of its rows are a grain of the grouping to look past."""
+        if self._known is None:
+            return False
+        known = self._known[rows]
+        return max(explained(labels, known), explained(known, labels)) >= parameters.MOSTLY
 
     @cached_property
     def _known(self) -> Array | None:
@@ -100,23 +102,10 @@ def draw_frame(
         fit_known(table, unlike, sources, rows, bend) if unlike else None,
     )
     values = coding.encode(table, rows)
-    kept = _distinct(values)
+    kept = unrepeated(values)
     kept = kept[_with_rare_groups(values[kept])]
     places = np.array([table.find(source.column) for source in coding.sources], np.intp)
     return Frame(prepared, coding, rows[kept], places, np.asfortranarray(values[kept]))
-
-
-def _distinct(values: Array) -> Array:
-    """The first of each set of equal rows; or all rows, if they are equal by chance.
-
-    They are where the columns have so few values that independent rows would coincide too.
-    """
-    first = np.sort(np.unique(row_keys(values), return_index=True)[1])
-    if len(first) == len(values):
-        return first
-    some = values[: parameters.SAMPLE_ROWS]
-    information = -np.nansum(np.log(Ranks.of(some.T).width)) / len(some)
-    return first if information > 2 * np.log(len(some)) else np.arange(len(values))
 
 
 def _with_rare_groups(values: Array) -> Array:

@@ -125,10 +125,11 @@ def likeliest(
 def fit_labeller(
     frame: Frame, space: Space, labels: Array, total: bool = False, pieces: Array | None = None
 ) -> Labeller:
-    """The model of these labels of the space's rows. Its largest cluster is number 0."""
+    """The model of these labels of the space's rows."""
     mixture = fit_mixture(space.points, renumbered(labels), pieces)
+    coding = frame.coding.take(space.codes)
     if total:
-        mixture = replace(mixture, background=-np.inf)
+        coding, mixture = coding.lenient(), replace(mixture, background=-np.inf)
     nearest = mixture.log_densities(space.points)[0].argmax(axis=0)
     members = (nearest == np.arange(len(mixture.owners))[:, None]).astype(np.float32)
     sizes = np.maximum(members.sum(axis=1, keepdims=True), 1)
@@ -136,7 +137,7 @@ def fit_labeller(
     squares = np.maximum(members @ np.square(space.values) - sizes * middles**2, 0)
     pooled = squares.sum(axis=0) / len(labels) + parameters.NEGLIGIBLE**2
     spreads = np.sqrt((squares + parameters.LEAST_ROWS * pooled) / (sizes + parameters.LEAST_ROWS))
-    coding, mean = frame.coding.take(space.codes), space.values.mean(axis=0)
+    mean = space.values.mean(axis=0)
     return Labeller(coding, mean, space.axes, mixture, middles, spreads, total)
 
 

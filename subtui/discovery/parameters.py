@@ -1,4 +1,7 @@
-"""Every tuned number of discovery, and its limits. docs/methods.md says how the stages use them."""
+"""The parameters of discovery. docs/methods.md says how the stages use them.
+
+A number that only makes one computation exact or quick enough stands beside that computation.
+"""
 
 # What counts as enough
 
@@ -67,7 +70,7 @@ ALLOWANCE = 0.4
 EXCESS = 0.3
 """What a view's valleys have to exceed those by, besides the twins' own scatter."""
 
-# Limits, which only bound the time, the memory or the length of the answer
+# Limits on the time, the memory and the length of the answer
 
 SAMPLE_ROWS = 2000
 """Rows that clusters are sought in. Twice as many are slower, and no more accurate."""

@@ -1,6 +1,6 @@
 """From a view to its findings: by consensus, from a column's dip, or with a given count."""
 
-from itertools import chain
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from subtui.discovery.frame import Frame
 from subtui.discovery.gaps import parts_of, within_gaps
 from subtui.discovery.gaussians import fit_gaussians, ward_cuts
 from subtui.discovery.graph import neighbours
+from subtui.discovery.labeller import fit_labeller
 from subtui.discovery.labels import cluster_count, explained, renumbered, variance_explained
 from subtui.discovery.propose import Candidate, Family, mixture_axes, propose, whitenings_for
 from subtui.discovery.space import Space, space_of
@@ -75,7 +76,8 @@ def by_consensus(frame: Frame, space: Space, pool: Pool) -> list[Finding]:
     found = found.relabelled(
         labels if space.is_coarse else without_strays(space.values, labels), found.origin + joined
     )
-    return (found.is_separate and _factors(found)) or [found]
+    factors = _factors(found) if found.is_separate else []
+    return factors or [found]
 
 
 def _holds_clusters_but_for_outliers(found: Finding, joined: Array, pool: Pool) -> bool:
@@ -115,7 +117,7 @@ def looked_into(found: Finding, pool: Pool) -> Finding:
     for side in 0, 1:
         members = np.flatnonzero(found.labels == side)
         inner = found.frame.within(found.space.rows[members])
-        blocks = find_blocks(inner, found.space.codes, None)
+        blocks = find_blocks(inner, found.space.codes)
         space = space_of(inner, blocks[0]) if blocks else None
         if space and judge(inner, space, parameters.MOST_VIEWS, pool).beats_chance:
             inside = by_consensus(inner, space, pool)
@@ -152,16 +154,33 @@ def from_dip(frame: Frame, dip: Dip, among: Array) -> Finding | None:
 
 
 def with_count(found: Finding, count: int, pool: Pool) -> Finding | None:
-    """The best partition of its view into exactly this many clusters, if it has rows enough."""
+    """The best partition of its view whose model gives exactly this many clusters, if any does."""
+    for counted in _with_count(found, count, pool):
+        frame, space = counted.frame, counted.space
+        labeller = fit_labeller(frame, space, counted.labels, True, counted.pieces)
+        labels = labeller.label(frame.prepared.table, frame.rows)
+        if len(np.unique(labels[labels >= 0])) == count:
+            return counted
+    return None
+
+
+def _with_count(found: Finding, count: int, pool: Pool) -> Iterator[Finding]:
+    """The best first. A small cluster can be lost when empty cells are filled in by the model, so
+    the last resort is made of complete rows."""
     for labels in found.plain_grains:
         if cluster_count(labels) == count and (labels >= 0).all():
-            return found if labels is found.labels else found.relabelled(labels, found.origin)
-    space = found.space
+            yield found if labels is found.labels else found.relabelled(labels, found.origin)
+    frame, space, ranking = found.frame, found.space, found.ranking
     if space.distinct < count:
-        return None
-    ranking = found.ranking
+        return
     if ranking is None or all(each.count != count for each in ranking.candidates):
         ranking = ranked_candidates(space, pool, count)
-    fitting = (each.labels for each in ranking.candidates if each.count == count)
-    labels = next(chain(fitting, ward_cuts(space.points, [count])))
-    return Finding(found.frame, space, labels, f"the best of {count} clusters", ranking)
+    origin = f"the best of {count} clusters"
+    for candidate in ranking.candidates:
+        if candidate.count == count:
+            yield Finding(frame, space, candidate.labels, origin, ranking)
+            break
+    complete = ~np.isnan(frame.values[np.ix_(space.rows, space.codes)]).any(axis=1)
+    for part in space, space.within(np.flatnonzero(complete)):
+        if len(part.rows) and part.distinct >= count:
+            yield Finding(frame, part, next(ward_cuts(part.points, [count])), origin)

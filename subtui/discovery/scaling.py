@@ -134,8 +134,9 @@ def _exclude_wild_cells(cells: Array, ordered: Array, scales: Scales, bend: bool
     fenced = np.flatnonzero(np.isfinite(scales.low) | np.isfinite(scales.high))
     tame = ordered[:, fenced]
     tame = np.where((tame < scales.low[fenced]) | (tame > scales.high[fenced]), np.nan, tame)
-    for whole, refitted in zip(scales[2:], _fit_scales(np.sort(tame, 0), bend)[2:], strict=True):
-        whole[fenced] = refitted
+    refitted = _fit_scales(np.sort(tame, axis=0), bend)
+    scales.origin[fenced], scales.bend[fenced] = refitted.origin, refitted.bend
+    scales.centre[fenced], scales.scale[fenced] = refitted.centre, refitted.scale
 
 
 def standardised(values: Array) -> Array:

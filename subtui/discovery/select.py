@@ -25,7 +25,7 @@ class Selection:
         self._kept: list[Finding] = []
         self._leading: list[Finding] = []
         self._settled = np.zeros(len(frame.columns), bool)  # codes whose dips can be no news
-        self._doubted = frame.bent  # codes whose dips only count if they lead to a gap
+        self._doubted = frame.bent.copy()  # codes whose dips only count if they lead to a gap
         self.reasons: list[str] = []
         self.tried = 0
 
@@ -66,6 +66,10 @@ class Selection:
             return []
         verdict = judge(self._frame, space, views, self._pool)
         self._settled[np.setdiff1d(codes, verdict.codes)] = True
+        if 0 < len(verdict.codes) < len(codes):
+            self._say(
+                np.setdiff1d(codes, verdict.codes), "not tested: it follows from other columns"
+            )
         self._say(codes, str(verdict))
         self._doubted[codes] = True
         if not verdict.beats_chance:
@@ -136,7 +140,7 @@ class Selection:
     def _try_categories(self) -> None:
         """Categories join the numbers that they depend on, unless those have a gap already."""
         frame = self._frame
-        blocks = find_blocks(frame, np.arange(len(frame.columns)), None)
+        blocks = find_blocks(frame, np.arange(len(frame.columns)))
         for block in (block for block in blocks if not frame.numeric[block].all()):
             inside = [each for each in self._kept if np.isin(each.space.codes, block).any()]
             if separate := [each for each in inside if each.is_separate]:

@@ -10,7 +10,7 @@ from subtui.discovery.axes import LEAST_AXES, filled_in, leading_axes
 from subtui.discovery.frame import Frame
 from subtui.discovery.graph import neighbours
 from subtui.discovery.labels import centres_of, renumbered
-from subtui.discovery.ties import median_above_zero, row_keys, untie
+from subtui.discovery.ties import median_above_zero, row_keys, unrepeated, untie
 from subtui.model.agreement import cross_table
 from subtui.model.arrays import Array
 
@@ -34,6 +34,10 @@ class Space:
     @property
     def is_wide(self) -> bool:
         return len(self.codes) > parameters.WIDE
+
+    def within(self, places: Array) -> "Space":
+        """Some of its rows, on the same axes."""
+        return replace(self, rows=self.rows[places], values=self.values[places])
 
     @cached_property
     def points(self) -> Array:
@@ -106,6 +110,7 @@ def space_of(frame: Frame, codes: Array) -> Space | None:
     rows = np.flatnonzero(filled > min(len(codes) / 2, max(np.median(filled) - 1, 0)))
     if len(rows) < 2:
         return None
+    rows = rows[unrepeated(values[rows])]
     values = filled_in(values[rows])
     if not np.ptp(values, axis=0).any():
         return None

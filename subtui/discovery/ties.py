@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from subtui.discovery import parameters
 from subtui.model.arrays import Array
+from subtui.subspaces.copula import Ranks
 
 
 class Untied(NamedTuple):
@@ -27,6 +28,29 @@ def row_keys(values: Array) -> Array:
     """For rows × codes, a number that only equal rows share."""
     weights = np.random.default_rng(0).random(values.shape[1])
     return (np.nan_to_num(values, nan=-4 * parameters.TAIL) * weights).sum(axis=1)
+
+
+def distinct_counts(values: Array) -> Array:
+    """The number of different values in each column."""
+    return np.count_nonzero(np.diff(np.sort(values, axis=0), axis=0) > 0, axis=0) + 1
+
+
+def unrepeated(values: Array) -> Array:
+    """The first of each set of equal rows, if those are copies; else all rows.
+
+    Where columns have few values, the members of a cluster are often equal, and all count.
+    """
+    _, first, sizes = np.unique(row_keys(values), return_index=True, return_counts=True)
+    if len(first) == len(values):
+        return np.arange(len(values))
+    some, distinct = values[: parameters.SAMPLE_ROWS], distinct_counts(values)
+    entropies = -np.nansum(np.log(Ranks.of(some.T).width), axis=1) / len(some)
+    needed = 2 * np.log(len(some))  # for independent rows never to coincide
+    differ_finely = entropies[distinct > parameters.FEW].sum() > needed
+    are_all_repeated = entropies.sum() > needed and np.mean(sizes == 1) < parameters.SMALL
+    naming = distinct >= max((1 - parameters.SMALL) * len(first), 2 * parameters.LEAST_ROWS)
+    are_copies = differ_finely or are_all_repeated or np.count_nonzero(naming) >= 2
+    return np.sort(first) if are_copies else np.arange(len(values))
 
 
 def heaps(counts: Array) -> Array:

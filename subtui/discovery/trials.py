@@ -17,7 +17,7 @@ from subtui.discovery.derived import (
 )
 from subtui.discovery.frame import Frame
 from subtui.discovery.space import Space
-from subtui.discovery.ties import Untied, untie
+from subtui.discovery.ties import Untied, distinct_counts, untie
 from subtui.discovery.twins import Category, Twins, twins_of
 from subtui.model.arrays import Array
 
@@ -85,7 +85,7 @@ def _own_variables(values: Array, cells: Array, columns: Array) -> list[Array]:
     is_derived = calculated(cells) | are_fractions(cells)
     variables = [codes for codes in variables_of(values, columns) if not is_derived[codes].all()]
     variables = independent(values, variables) if variables else []
-    distinct = np.count_nonzero(np.diff(np.sort(values, axis=0), axis=0), axis=0) + 1
+    distinct = distinct_counts(values)
     if len(variables) < 3 and all(
         distinct[codes].max() < parameters.LEAST_ROWS for codes in variables
     ):

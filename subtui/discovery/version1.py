@@ -68,9 +68,9 @@ class Version1Labeller:
         if known := self.record["known"]:
             classes = class_numbers(table, known["column"], known["classes"], rows)
             values -= self.record["shifts"].T[classes]
-        return self.label_coded(values)
+        return self._label_coded(values)
 
-    def label_coded(self, values: Array) -> Array:
+    def _label_coded(self, values: Array) -> Array:
         """From rows × columns, with NaN for an empty or a wild cell."""
         saved, empty = self.record["mixture"], np.isnan(values)
         weights, owners, middles = saved["weights"], saved["owners"], saved["middles"]

@@ -24,15 +24,15 @@ _WAYS = 3  # of linking, which share the false alarms: by trend, by shape and by
 _SEARCH_ROWS, _SEARCH_BUDGET, _SEARCHED_COLUMNS = 1000, 150, 400  # about 50 ms
 
 
-def find_blocks(frame: Frame, codes: Array, pool: Pool | None) -> list[Array]:
+def find_blocks(frame: Frame, codes: Array, search_on: Pool | None = None) -> list[Array]:
     """The blocks of two or more columns among these codes, the largest first.
 
-    With a `pool`, the columns that are left alone also go through the subspace search.
+    Given a pool to `search_on`, the columns that are left alone go through the subspace search.
     """
     if len(codes) < 2 or frame.size < 2 * parameters.LEAST_ROWS:
         return []
     if len(codes) > parameters.MOST_PAIRED:
-        return _blocks_of_very_many(frame, codes, pool)
+        return _blocks_of_very_many(frame, codes, search_on)
     values, columns = frame.values[:, codes], frame.columns[codes]
     centred = standardised(values)
     linked = (columns[:, None] == columns) | _correlated(centred, centred)
@@ -40,7 +40,9 @@ def find_blocks(frame: Frame, codes: Array, pool: Pool | None) -> list[Array]:
     _link_by_axes(centred, columns, linked)
     alone = _alone(components(linked), columns)
     alone = alone[frame.numeric[codes[alone]]]
-    for subspace in _searched(values[:, alone], frame.prepared.seed, pool) if pool else ():
+    for subspace in (
+        _searched(values[:, alone], frame.prepared.seed, search_on) if search_on else ()
+    ):
         linked[alone[subspace[0]], alone[subspace]] = True
     blocks = [codes[block] for block in components(linked) if np.ptp(columns[block])]
     return sorted(blocks, key=lambda block: -len(block))[: parameters.MOST_VIEWS]

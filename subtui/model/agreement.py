@@ -7,7 +7,7 @@ from subtui.model.arrays import Array
 
 def cross_table(a: Array, b: Array) -> Array:
     """Counts of the rows that are in a cluster in both."""
-    both, shape = (a >= 0) & (b >= 0), (max(a.max() + 1, 1), max(b.max() + 1, 1))
+    both, shape = (a >= 0) & (b >= 0), (max(int(a.max()) + 1, 1), max(int(b.max()) + 1, 1))
     cells = a[both].astype(np.intp) * shape[1] + b[both]
     return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 

@@ -11,6 +11,7 @@ from subtui.geometry.methods import Method
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.projection import Projection, project
 from subtui.model.arrays import Array
+from subtui.model.clustering import NO_CLUSTER
 from subtui.model.table import Column, Table
 
 _MOST_PLAIN = 4  # columns; flattening more would hide the gaps between the clusters
@@ -25,7 +26,7 @@ def alternative_projection(
     labeller, table = alternative.labeller, prepared.table
     is_plain = len(alternative.view) == len(alternative.telling) <= _MOST_PLAIN
     rows = prepared.shown[: _MOST_CELLS // len(labeller.names)]
-    rows = rows[alternative.labels[rows] >= -1]
+    rows = rows[alternative.labels[rows] >= NO_CLUSTER]
     if (
         is_plain
         or not isinstance(labeller, Labeller)

@@ -98,7 +98,7 @@ def test_another_grain_is_a_level_and_no_second_alternative():
     assert "levels" not in answer(values)["alternatives"][0]
 
 
-@pytest.mark.parametrize("count", [2, 3, 7, 40])
+@pytest.mark.parametrize("count", [2, 3, 7, 40, 200])
 @pytest.mark.parametrize("gap", [0, 8])
 def test_a_given_count_is_exact_and_leaves_no_row_out_that_has_cells(count, gap):
     rng = np.random.default_rng(count)
@@ -157,6 +157,48 @@ def test_a_table_of_text_is_discovered_saved_and_applied(tmp_path):
         subtui.search(table)
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("camps", "loyalty"), [(2, 0.85), (3, 0.9), (3, 0.95)])
+def test_camps_that_mostly_give_the_same_answers_are_found(seed, camps, loyalty):
+    rng = np.random.default_rng(seed)
+    camp = rng.integers(camps, size=300)
+    said = np.where(
+        rng.random((300, 12)) < loyalty, camp[:, None], rng.integers(camps, size=(300, 12))
+    )
+    table = variants.texts(said).replace({"a": "AA", "b": "Aa", "c": "aa"})
+    assert adjusted_rand_score(camp, subtui.discover(table).labels[:, 0]) > 0.95
+
+
+def test_a_value_that_a_model_never_saw_says_nothing():
+    table = chance.answers(np.random.default_rng(0))[0]
+    result = subtui.discover(table)
+    assert subtui.apply(result, table[:1]).labels["alternative_1"] == result.labels[0]
+    renamed = subtui.apply(result, table[:50] + "ish")
+    assert renamed.to_frame()["alternative_1"].isna().all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_class_number_beside_its_clusters_hides_nothing(seed):
+    rng = np.random.default_rng(seed)
+    values, labels = chance.blobs(rng, np.array([[0, 0], [13, 7], [29, -13]]), 300)
+    (found,) = subtui.discover(np.c_[values[:, :2], labels]).labels.T
+    assert adjusted_rand_score(labels, found) == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_far_rows_do_not_cut_the_cloud(seed):
+    values = np.random.default_rng(seed).normal(size=(600, 4))
+    values[:6] += 1000
+    for found in subtui.discover(values).labels.T:
+        assert len(set(found[6:]) - {-1}) == 1
+
+
+def test_rows_that_are_repeated_in_some_columns_are_no_groups():
+    rng = np.random.default_rng(0)
+    values = np.c_[np.tile(chance.correlated(rng, 3, 0.3, 100), (5, 1)), rng.normal(size=500)]
+    assert not subtui.discover(values).alternatives
+
+
 def test_unlike_looks_past_a_known_grouping():
     table = sample("synthetic")
     found = answer(table, unlike="truth_3d")["alternatives"]
@@ -172,6 +214,18 @@ def test_unlike_removes_a_gain_for_each_batch():
     table = chance.frame(values).assign(day=np.array(["mon", "tue", "wed"])[batch])
     (labels,) = subtui.discover(table, unlike="day").labels.T
     assert adjusted_rand_score(kind, labels) > 0.98
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_unlike_is_not_misled_by_batches_of_unequal_make_up(seed):
+    rng = np.random.default_rng(seed)
+    kind = rng.integers(3, size=900)
+    batch = (kind + rng.choice(3, 900, p=[0.7, 0.2, 0.1])) % 3
+    values = 9 * np.eye(3, 6)[kind] + rng.normal(0, 4, (3, 6))[batch] + rng.normal(size=(900, 6))
+    table = chance.frame(values).assign(day=np.array(["mon", "tue", "wed"])[batch])
+    assert adjusted_rand_score(kind, subtui.discover(table, unlike="day").labels[:, 0]) > 0.98
+    table.loc[:9, "day"] = None
+    assert subtui.discover(table, unlike="day", clusters=3).labels.min() == 0
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -104,6 +104,8 @@ class TestCode:
 class TestSample:
     def test_repeated_rows_count_once_unless_chance_repeats_them(self, rng):
         assert frame_of(np.repeat(rng.normal(size=(100, 5)), 7, axis=0)).size == 100
+        assert frame_of(np.repeat(rng.normal(size=(30, 2)), 20, axis=0)).size == 30
+        assert frame_of(np.repeat(rng.integers(5, size=(100, 20)), 7, axis=0)).size == 100
         assert frame_of(rng.integers(2, size=(700, 5))).size == 700
 
     def test_a_rare_far_group_gets_extra_rows(self, rng):
