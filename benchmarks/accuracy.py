@@ -58,8 +58,8 @@ def on_glued(values, truths, seed):
     return best_fits(truths, [each.labels.clip(-1) for each in answers])
 
 
-def on_known(name, column):
-    result = subtui.discover(SHARED / "data" / name, threads=1)
+def on_known(name, column, seed=0):
+    result = subtui.discover(SHARED / "data" / name, seed=seed, threads=1)
     truth = result.table.columns[result.table.find(column)].categories[0]
     return max((normalized_mutual_info_score(truth, each) for each in result.labels.T), default=0)
 

@@ -20,16 +20,16 @@ def factors_of(values: Array, labels: Array) -> list[Array]:
     if cluster_count(labels) < 4:
         return [labels]
     shown = variance_explained(values, labels)
+    centres = centres_of(values[:, shown >= parameters.NEGLIGIBLE * shown.max()], labels)
     telling = shown >= parameters.MOSTLY * shown.max()
     values, shown = values[:, telling], shown[telling]
-    centres = centres_of(values, labels)
     grids = [(groups, _matched(centres, groups)) for groups in _even_groupings(centres)]
     interactions = np.array([_interaction(centres, *grid) for grid in grids])
     for best in np.argsort(interactions)[: np.count_nonzero(interactions < parameters.UNEXPLAINED)]:
         pair = [renumbered(np.append(groups, -1)[labels]) for groups in grids[best]]
         alone = np.maximum(*(variance_explained(values, factor) for factor in pair))
         has_own_columns = np.mean(alone < shown - parameters.NEGLIGIBLE) < parameters.SMALL
-        is_roomy = len(shown) >= max(parameters.FEW, len(centres))
+        is_roomy = len(shown) >= max(parameters.FEW, *map(cluster_count, pair))
         if (has_own_columns or is_roomy) and _combine_freely(*pair):
             return [simplest for factor in pair for simplest in factors_of(values, factor)]
     return [labels]
@@ -82,11 +82,14 @@ def _matched(centres: Array, groups: Array) -> Array:
 
 
 def _interaction(centres: Array, first: Array, second: Array) -> float:
-    """How far the centres are from a sum of both labels' effects, as a share of their spread.
+    """How far the centres are from a sum of both labels' effects, as a share of the weaker effect.
 
-    Both are mean squares, so chance gives about 1.
+    Both are mean squares, so chance gives about 1, also where clusters only lie within others.
     """
     centres = centres - centres.mean(axis=0)
-    effects = [centres_of(centres, each)[each] for each in (first, second)]
+    effects = [centres_of(centres, labels)[labels] for labels in (first, second)]
     left = np.square(centres - sum(effects)).sum() / (first.max() * second.max())
-    return float(left / (np.square(centres).sum() / (len(centres) - 1)))
+    weaker = min(
+        np.square(effects[0]).sum() / first.max(), np.square(effects[1]).sum() / second.max()
+    )
+    return float(left / max(weaker, np.finfo(np.float32).eps))

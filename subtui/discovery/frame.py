@@ -12,7 +12,7 @@ from subtui.discovery.columns import sources_of, taking_part
 from subtui.discovery.dips import find_gaps
 from subtui.discovery.labels import explained
 from subtui.discovery.scaling import fit_coding
-from subtui.discovery.ties import unrepeated
+from subtui.discovery.ties import distinct_counts, unrepeated
 from subtui.discovery.unlike import fit_known
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
@@ -65,12 +65,12 @@ class Frame:
         return class_numbers(self.prepared.table, known.column, known.classes, self.rows)
 
     def within(self, rows: Array) -> "Frame":
-        """Some of its rows, in the order given, with the numbers standardised among them."""
+        """Some of its rows, in the order given, with all but 0/1 codes standardised among them."""
         values = self.values[rows]
         filled = np.maximum(np.count_nonzero(~np.isnan(values), axis=0), 1)
         values = values - np.nansum(values, axis=0) / filled
         spreads = np.sqrt(np.nansum(np.square(values), axis=0) / filled)
-        values /= np.where(self.numeric & (spreads > 0), spreads, 1)
+        values /= np.where(distinct_counts(values) > 2, spreads, 1)
         values = np.clip(values, -2 * parameters.TAIL, 2 * parameters.TAIL).astype(np.float32)
         return replace(self, rows=self.rows[rows], values=values, is_a_sample=False)
 

@@ -11,7 +11,7 @@ from subtui.discovery.evidence import judge
 from subtui.discovery.factors import factors_of
 from subtui.discovery.finding import Finding
 from subtui.discovery.frame import Frame
-from subtui.discovery.gaps import parts_of, within_gaps
+from subtui.discovery.gaps import Parts, parts_of, within_gaps
 from subtui.discovery.gaussians import fit_gaussians, ward_cuts
 from subtui.discovery.graph import neighbours
 from subtui.discovery.labeller import fit_labeller
@@ -55,36 +55,57 @@ def best_candidate(frame: Frame, space: Space, ranking: Ranking, most: float = n
 
 def by_consensus(frame: Frame, space: Space, pool: Pool) -> list[Finding]:
     """The view's partition; its factors, if it is a product; or nothing, if it is one curve."""
-    parts = parts_of(space.spread_points, space.close)
-    if parts.is_curve.any():  # among few neighbours, a long thread breaks somewhere by chance
-        wider = neighbours(space.spread_points, 2 * parameters.CLOSE_NEIGHBOURS)
-        parts = parts_of(space.spread_points, wider)
+    parts = _parts(space)
     is_shattered = np.mean(parts.labels == 0) < parameters.MOSTLY  # more than mixtures would try
     if is_shattered and (factors := _factors(Finding(frame, space, parts.labels, ""))):
         return factors
     affordable = max(2, len(space.rows) // parameters.LEAST_ROWS)
     ranking = ranked_candidates(space, pool, int(np.clip(len(parts.is_curve), 2, affordable)))
-    found = best_candidate(frame, space, ranking)
+    if not (found := _joined(best_candidate(frame, space, ranking), parts, pool)):
+        return []
+    if not space.is_coarse:
+        found = found.relabelled(without_strays(space.values, found.labels), found.origin)
+    if found.is_separate:
+        return _factors(found) or [found]
+    return [_unless_only_far_rows(found, pool)]
+
+
+def _parts(space: Space) -> Parts:
+    parts = parts_of(space.spread_points, space.close)
+    if not parts.is_curve.any():
+        return parts
+    # Among few neighbours, a long thread breaks somewhere by chance.
+    wider = neighbours(space.spread_points, 2 * parameters.CLOSE_NEIGHBOURS)
+    return parts_of(space.spread_points, wider)
+
+
+def _joined(found: Finding, parts: Parts, pool: Pool) -> Finding | None:
+    """With its clusters joined where no valley parts them; None if that leaves one."""
+    space = found.space
     labels = space.settled(within_gaps(space.spread_points, space.close, found.labels, parts))
     if cluster_count(labels) < 2:
-        return []
-    if cluster_count(labels) < found.count and _holds_clusters_but_for_outliers(
-        found, labels, pool
-    ):
-        labels = found.labels
-    joined = ", joined where no valley parts them" if cluster_count(labels) < found.count else ""
-    found = found.relabelled(
-        labels if space.is_coarse else without_strays(space.values, labels), found.origin + joined
+        return None
+    if cluster_count(labels) >= found.count:
+        return found.relabelled(labels, found.origin)
+    if np.mean(labels > 0) < parameters.SMALL and _beats_chance(found, labels == 0, pool):
+        return found
+    return found.relabelled(labels, f"{found.origin}, joined where no valley parts them")
+
+
+def _unless_only_far_rows(found: Finding, pool: Pool) -> Finding:
+    """A few far rows let a view pass the test. The rest then has to pass it too, to be divided."""
+    coarsest = found.plain_grains[-1]
+    has_far_rows = (
+        cluster_count(coarsest) < found.count and np.mean(coarsest > 0) < parameters.NEGLIGIBLE
     )
-    factors = _factors(found) if found.is_separate else []
-    return factors or [found]
+    if has_far_rows and not _beats_chance(found, coarsest == 0, pool):
+        return found.relabelled(coarsest, "a few far rows, and one cloud")
+    return found
 
 
-def _holds_clusters_but_for_outliers(found: Finding, joined: Array, pool: Pool) -> bool:
-    """Whether the joined labels only set a fringe apart, from rows that beat chance without it."""
-    if np.mean(joined > 0) > parameters.SMALL:
-        return False
-    inner = found.frame.within(found.space.rows[joined == 0])
+def _beats_chance(found: Finding, rows: Array, pool: Pool) -> bool:
+    """Whether these of the view's rows do so by themselves, on their own scale."""
+    inner = found.frame.within(found.space.rows[rows])
     space = space_of(inner, found.space.codes)
     return space is not None and judge(inner, space, 1, pool).beats_chance
 

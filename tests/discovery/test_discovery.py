@@ -39,9 +39,10 @@ def test_groups_that_are_easy_to_miss_are_found(family):
 
 
 @pytest.mark.parametrize(("name", "wanted"), real.TARGETS.items())
-def test_real_clusterings_in_some_of_the_columns(shared, name, wanted):
+@pytest.mark.parametrize("seed", [0, 2])
+def test_real_clusterings_in_some_of_the_columns(shared, name, wanted, seed):
     for column, least in wanted.items():
-        assert accuracy.on_known(name, column) >= least
+        assert accuracy.on_known(name, column, seed) >= least
 
 
 def test_real_tables_with_known_classes(shared):

@@ -241,6 +241,14 @@ class TestSelect:
         scattered = (rng.uniform(0, 40, (6, 4))[cells] + noise).astype(np.float32)
         assert len(factors_of(scattered, cells)) == 1
 
+    @pytest.mark.parametrize("seed", range(5))
+    def test_clusters_within_clusters_are_no_grid(self, seed):
+        rng = np.random.default_rng(seed)
+        cells = rng.integers(6, size=900)
+        centres = rng.normal(0, 20, (2, 30)).repeat(3, axis=0) + rng.normal(0, 3, (6, 30))
+        values = (centres[cells] + rng.normal(size=(900, 30))).astype(np.float32)
+        assert len(factors_of(values, cells)) == 1
+
     def test_a_second_clustering_in_the_same_columns_is_found_across_the_first(self, rng):
         a, b = rng.integers(4, size=400), rng.integers(2, size=400)
         effects = rng.normal(size=(4, 200))[a] + 0.2 * rng.choice([-1, 1], (2, 200))[b]
