@@ -49,11 +49,14 @@ class Scales(NamedTuple):
             values[:, bent] = np.arcsinh(values[:, bent] / self.bend[bent])
         values -= self.centre
         values /= self.scale
-        far = np.abs(values) > parameters.TAIL
+        by_code = values.T  # in the order of its memory, which makes a mask much quicker
+        far = np.abs(by_code) > parameters.TAIL
         # Towards twice the tail, so gently that not even Cauchy's tails pile up.
-        values[far] = parameters.TAIL * (2 * np.sign(values[far]) - parameters.TAIL / values[far])
-        if np.isfinite(self.low).any() or np.isfinite(self.high).any():
-            values[(cells < self.low) | (cells > self.high)] = np.nan
+        beyond = by_code[far]
+        by_code[far] = parameters.TAIL * (2 * np.sign(beyond) - parameters.TAIL / beyond)
+        for code in np.flatnonzero(np.isfinite(self.low) | np.isfinite(self.high)):
+            is_wild = (cells[:, code] < self.low[code]) | (cells[:, code] > self.high[code])
+            by_code[code, is_wild] = np.nan
         return values.astype(np.float32)
 
 

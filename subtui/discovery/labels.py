@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from subtui.discovery import parameters
 from subtui.model.agreement import cross_table, informations
 from subtui.model.arrays import Array
 
@@ -47,6 +48,14 @@ def explained(labels: Array, by: Array) -> float:
     freedom = (np.count_nonzero(table.any(1)) - 1) * (np.count_nonzero(table.any(0)) - 1)
     chance = min(freedom / 2 / max(table.sum(), 1), own / 2)
     return max(0.0, (shared - chance) / (own - chance)) if own else 0.0
+
+
+def singles_out(labels: Array, other: Array) -> bool:
+    """Whether all its clusters but one are each nearly a cluster of the other."""
+    table = cross_table(labels, other)
+    sizes = table.sum(axis=1)[:, None] + table.sum(axis=0)
+    is_same = 2 * table > (1 - parameters.SMALL) * sizes
+    return bool(np.count_nonzero(is_same.any(axis=1)) >= len(table) - 1)
 
 
 def variance_explained(values: Array, labels: Array) -> Array:

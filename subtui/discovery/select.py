@@ -7,7 +7,7 @@ from subtui.discovery.dips import find_dips
 from subtui.discovery.evidence import judge
 from subtui.discovery.finding import Finding
 from subtui.discovery.frame import Frame
-from subtui.discovery.labels import explained, joint
+from subtui.discovery.labels import explained, joint, singles_out
 from subtui.discovery.partitions import by_consensus, from_dip, looked_into
 from subtui.discovery.space import across, space_of
 from subtui.discovery.views import find_blocks
@@ -83,14 +83,17 @@ class Selection:
     def _told_by(self, labels: Array, is_separate: bool) -> str | None:
         """What already tells these labels, or is another grain of them.
 
-        A gap is news beside clusters that overlap, unless it divides the rows as they do.
+        A gap is news beside clusters that overlap, unless it divides the rows as they do, or only
+        sets some of them apart.
         """
         if self._frame.is_known(labels):
             return "the known grouping"
         peers = []
         for other in self._kept:
             shares = explained(labels, other.in_frame), explained(other.in_frame, labels)
-            is_news = is_separate and not other.is_separate
+            is_news = (
+                is_separate and not other.is_separate and not singles_out(labels, other.in_frame)
+            )
             if (min(shares) if is_news else max(shares)) >= parameters.MOSTLY:
                 return f"the {other}"
             if not is_news:

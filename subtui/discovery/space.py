@@ -117,7 +117,7 @@ def space_of(frame: Frame, codes: Array) -> Space | None:
     fitted, more = values, frame.prepared.order[: parameters.AXES_CELLS // len(codes)]
     if len(codes) > parameters.WIDE and frame.is_a_sample and len(more) > 2 * frame.size:
         fitted = frame.coding.take(codes).encode(frame.prepared.table, np.sort(more))
-        fitted[np.isnan(fitted)] = 0
+        np.copyto(fitted, 0, where=np.isnan(fitted))
     columns = frame.columns[codes]
     # From the centre outwards: an order that neither the file's nor the seed's changes.
     order = np.argsort(np.square(values).sum(axis=1), kind="stable")

@@ -20,7 +20,7 @@ from subtui.discovery.frame import draw_frame
 from subtui.discovery.gaps import parts_of, within_gaps
 from subtui.discovery.graph import neighbours
 from subtui.discovery.labeller import fit_labeller
-from subtui.discovery.labels import explained, renumbered, variance_explained
+from subtui.discovery.labels import explained, renumbered, singles_out, variance_explained
 from subtui.discovery.partitions import ranked_candidates
 from subtui.discovery.propose import Family, propose
 from subtui.discovery.select import Selection
@@ -265,6 +265,7 @@ class TestSelect:
         assert explained(fine // 2, fine) == pytest.approx(1) and explained(fine, other) < 0.05
         shown = variance_explained(np.c_[fine, other].astype(np.float32), fine)
         assert shown[0] > 0.999 and shown[1] < 0.05
+        assert singles_out(np.sign(fine), fine) and not singles_out(fine // 3, fine)
         assert (np.diff(np.bincount(renumbered(fine))) <= 0).all()
 
 
