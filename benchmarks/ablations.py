@@ -70,7 +70,17 @@ def figures():
 
 
 def main():
-    heading("Without", "part", "first", "levels", "glued", "subsets", "false", "missed", "planted")
+    heading(
+        "Each part taken out",
+        "without",
+        "first",
+        "levels",
+        "glued",
+        "subsets",
+        "false",
+        "missed",
+        "planted",
+    )
     subtui.discover(chance.frame(chance.cigars(np.random.default_rng(0))[0]), threads=1)  # compiles
     for part, changes in WITHOUT.items() if SHARED.is_dir() else ():
         with ExitStack() as stack:

@@ -96,7 +96,9 @@ def mean_of(lists):
 
 
 def labelled():
-    heading("28 real tables", "seed", "first", "levels", "told", "glued", "evidence", "next seed")
+    heading(
+        "Real tables, by seed", "seed", "first", "levels", "told", "glued", "evidence", "next seed"
+    )
     for seed in range(3) if SHARED.is_dir() else ():
         tables = cases(real.labelled_names(), [seed])
         first, levels, reported = zip(*each_of(on_labelled, tables), strict=True)

@@ -164,7 +164,7 @@ def by_hdbscan(values):
 
 
 def labelled():
-    heading("28 real tables, one core", "method", "mean AMI", "all tables", "slowest")
+    heading("Real tables beside the peers, one core", "method", "mean AMI", "all tables", "slowest")
     outcomes, truths = defaultdict(list), []
     for name in labelled_names():
         values, classes = labelled_table(name)
