@@ -67,10 +67,8 @@ def _is_bent_thread(centres: Array, reaches: Array, touch: Array) -> bool:
 def _lacks_valleys(borders: Borders, touch: Array, members: Array, bar: float) -> bool:
     """Whether these clusters' borders have a mean z under `bar`, and are surely no gaps."""
     inner = np.ix_(members, members)
-    z, at_gaps = (
-        borders.z[inner],
-        Borders(borders.peak, (1 - parameters.GAP) * borders.peak).z[inner],
-    )
+    z = borders.z[inner]
+    at_gaps = Borders(borders.peak, (1 - parameters.GAP) * borders.peak).z[inner]
     links = weakest_links(z, touch[inner])
     lack = (at_gaps - z)[links]
     return bool(lack.sum() / np.sqrt(len(lack)) > parameters.SURE and z[links].mean() < bar)

@@ -9,7 +9,7 @@ import numpy as np
 from subtui.discovery import parameters
 from subtui.discovery.coding import Coding
 from subtui.discovery.frame import Frame
-from subtui.discovery.labels import cluster_count, renumbered
+from subtui.discovery.labels import cluster_count, one_hot, renumbered
 from subtui.discovery.mixture import SURE_ODDS, Mixture, fit_mixture
 from subtui.discovery.space import Space
 from subtui.model.arrays import Array
@@ -131,7 +131,7 @@ def fit_labeller(
     if total:
         coding, mixture = coding.lenient(), replace(mixture, background=-np.inf)
     nearest = mixture.log_densities(space.points)[0].argmax(axis=0)
-    members = (nearest == np.arange(len(mixture.owners))[:, None]).astype(np.float32)
+    members = one_hot(nearest, len(mixture.owners))
     sizes = np.maximum(members.sum(axis=1, keepdims=True), 1)
     middles = members @ space.values / sizes
     squares = np.maximum(members @ np.square(space.values) - sizes * middles**2, 0)

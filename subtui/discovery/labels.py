@@ -25,9 +25,9 @@ def cluster_count(labels: Array) -> int:
     return int(labels.max()) + 1
 
 
-def one_hot(labels: Array) -> Array:
-    """Float32, clusters × rows."""
-    return (labels == np.arange(cluster_count(labels))[:, None]).astype(np.float32)
+def one_hot(labels: Array, count: int | None = None) -> Array:
+    """Float32, clusters × rows. `count` is the number of clusters, if the last may be empty."""
+    return (labels == np.arange(count or cluster_count(labels))[:, None]).astype(np.float32)
 
 
 def centres_of(values: Array, labels: Array) -> Array:

@@ -42,10 +42,8 @@ class Mixture:
     def log_densities(self, points: Array) -> tuple[Array, Array]:
         """Components × rows: the weighted log density, and the squared distance."""
         across = np.ascontiguousarray(points.T, np.float32)
-        squares, power = (
-            square_distances(across, self.means, self.whiteners),
-            (_FREEDOM + len(across)) / 2,
-        )
+        squares = square_distances(across, self.means, self.whiteners)
+        power = (_FREEDOM + len(across)) / 2
         constant = lgamma(power) - lgamma(_FREEDOM / 2) - len(across) / 2 * np.log(_FREEDOM * np.pi)
         heights = np.log(self.weights) + log_determinants(self.whiteners) + constant
         return heights[:, None].astype(np.float32) - power * np.log1p(squares / _FREEDOM), squares
@@ -109,13 +107,14 @@ def fit_pieces(points: Array, labels: Array, pieces: Array, strays: bool) -> Mix
     owners = labels[shares.argmax(axis=1)]
     allowed, ridge = (owners[:, None] == labels) | (labels < 0), ridge_for(across)
     stray, pull, likelihood = parameters.NEGLIGIBLE, np.ones_like(shares), -np.inf
+    log_volume = _log_volume(points)
     is_settled = not strays and len(owners) == cluster_count(labels)  # no row has a choice
     for _ in range(2 if is_settled else ROUNDS):
         sizes, pulled = shares.sum(axis=1, dtype=float) + _TINY, shares * pull
         means = pulled @ points / (pulled.sum(axis=1, dtype=float) + _TINY)[:, None]
         lacking = np.maximum(2 * len(across) - sizes, 1)  # rows, to estimate a covariance
         whiteners = whiteners_of(own_covariances(across, pulled, means, lacking) + ridge)
-        background = np.log(stray) - _log_volume(points) if strays else -np.inf
+        background = np.log(stray) - log_volume if strays else -np.inf
         model = Mixture(means, whiteners, (1 - stray) * sizes / sizes.sum(), owners, background)
         logs, squares = model.log_densities(points)
         logs = np.where(allowed, logs, -np.inf)

@@ -95,7 +95,7 @@ def apply_options(table: Table, options: ReadOptions) -> Table:
     if options.columns:
         chosen = table.match(options.columns)
         globbed = any(set(text) & set("*?") for text in options.columns)
-        if globbed:  # a glob picks among the measurements; only a name overrides a role
+        if globbed:  # a glob picks among what is searched; only a name overrides a role
             parts = [part for text in options.columns for part in text.split(",")]
             named = table.match(part for part in parts if not set(part) & set("*?"))
             usual = {*named, *table.features, *table.texts}

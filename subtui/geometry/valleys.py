@@ -19,7 +19,6 @@ class Valleys:
     z: Array
     """The dip's significance, in standard deviations. Chance alone gives up to about 4."""
     cut: Array
-    width: Array
     depth: Array
     """0 for no dip, 1 for an empty gap."""
     share: Array
@@ -33,12 +32,10 @@ def find_valleys(lines: Array) -> Valleys:
     bins = np.fmin((lines - low[:, None]) / step[:, None], _BINS).astype(np.intp)
     bins += np.arange(len(lines))[:, None] * (_BINS + 1)
     counts = np.bincount(bins.ravel(), minlength=len(lines) * (_BINS + 1)).reshape(len(lines), -1)
-    totals, found = np.zeros((len(lines), _BINS + 1)), np.zeros((len(lines), 5))
+    totals, found = np.zeros((len(lines), _BINS + 1)), np.zeros((len(lines), 4))
     np.cumsum(counts[:, :-1], 1, out=totals[:, 1:])
     kernels.valleys.deepest(totals, _WIDTHS, found)
-    deviance, at, dip, peak, width = found.T
+    deviance, at, dip, peak = found.T
     below = totals[np.arange(len(lines)), at.astype(int)] / np.maximum(totals[:, -1], 1)
     depth = (peak - dip) / np.maximum(peak, 1)
-    return Valleys(
-        np.sqrt(deviance), low + at * step, width * step, depth, np.minimum(below, 1 - below)
-    )
+    return Valleys(np.sqrt(deviance), low + at * step, depth, np.minimum(below, 1 - below))

@@ -8,7 +8,7 @@ from subtui.model.arrays import Array
 
 @kernel
 def deepest(totals: Array, widths: Array, found: Array) -> None:
-    """For each line of running totals: the deviance, the middle, the dip, the peak and the width.
+    """For each line of running totals: the deviance, the middle, the dip and the peak.
 
     A window is compared with the fullest window of its width on either side; the emptier of those
     two is the peak. If the density had one mode, the peak would hold no more than the window.
@@ -29,4 +29,3 @@ def deepest(totals: Array, widths: Array, found: Array) -> None:
                     deviance = 2 * (peak * np.log(peak / both) + dip * np.log(dip / both + 1e-300))
                     if deviance >= best[0]:
                         best[0], best[1], best[2], best[3] = deviance, start + width / 2, dip, peak
-                        best[4] = width

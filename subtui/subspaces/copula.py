@@ -117,11 +117,6 @@ def _in_proportion(x: Array, y: Array) -> bool:
     return bool(np.abs(x - y * np.sign(x @ y)).sum() < 0.05 * np.abs(x).sum())
 
 
-def row_keys(ranks: Ranks) -> Array:
-    """A hash of each row that neither the order nor the units of the columns change."""
-    return scramble(np.nan_to_num(ranks.low, nan=2).view(np.uint32)).sum(0)
-
-
 def distinct_rows(ranks: Ranks) -> Array:
     """The first of each set of equal rows, ascending.
 
