@@ -37,7 +37,7 @@ def _attempt(data: Data, algorithm: Algorithm) -> Outcome:
 def _in_table(found: Clustering, prepared: Prepared, columns: Subspace) -> Clustering:
     """With the table's numbers for rows and columns."""
     table, clusters = prepared.table, found.clusters
-    if table.kept is not None or columns != tuple(range(len(columns))):
+    if not table.is_whole or columns != tuple(range(len(columns))):
         rows = table.rows.astype(np.int32)
         clusters = tuple(
             Cluster(rows[c.rows], tuple(columns[j] for j in c.columns)) for c in clusters

@@ -10,11 +10,11 @@ import numpy as np
 from subtui.api.request import is_saved
 from subtui.api.result import Result
 from subtui.files.label_files import from_labels
-from subtui.files.options import INDEX, ReadOptions
+from subtui.files.options import ReadOptions
 from subtui.files.results import fitted, from_document, gathered, read_results, the_truth
 from subtui.model.clustering import Cluster, Clustering
 from subtui.model.errors import InputError
-from subtui.model.table import Table
+from subtui.model.table import Reason, Table
 
 
 def clusterings_of(given: Any, table: Table, name: str = "given") -> list[Clustering]:
@@ -76,7 +76,7 @@ def _cluster(entry: Any, table: Table) -> Cluster:
 
 
 def _position(place: int, table: Table) -> int:
-    own = [j for j, column in enumerate(table.columns) if column.reason != INDEX]
+    own = [j for j, column in enumerate(table.columns) if column.reason != Reason.INDEX]
     if not 0 <= place < len(own):
         raise InputError(f"there is no column {place}")
     return own[place]

@@ -22,7 +22,7 @@ def description(prepared: Prepared) -> dict[str, Any]:
 
 def _column(prepared: Prepared, position: int) -> dict[str, Any]:
     table, column = prepared.table, prepared.table.columns[position]
-    rows = slice(None) if table.kept is None else table.kept
+    rows = slice(None) if table.is_whole else table.rows
     empty = column.empty[rows]
     values = column.values[rows][~empty] if column.missing else column.values[rows]
     numbers = column.numeric and len(values) > 0

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from subtui.files import numbers
-from subtui.files.options import INDEX, ReadOptions, check_size
+from subtui.files.options import ReadOptions, check_size
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
-from subtui.model.table import Column, Role
+from subtui.model.table import NO_ROWS, Column, Reason, Role
 from subtui.model.text import count
 from subtui.parallel import Pool
 
@@ -56,14 +57,14 @@ def to_columns(cells: Cells, options: ReadOptions) -> list[Column]:
             column = replace(column, declared=cells.nominal.get(j, ()))
         if large and j % 8 == 7:
             pa.default_memory_pool().release_unused()
-        return column.given(Role.ID, INDEX) if j in cells.identifiers else column
+        return column.given(Role.ID, Reason.INDEX) if j in cells.identifiers else column
 
     with closing(Pool(pa.cpu_count() if len(cells.arrays[0]) > 100_000 else 1)) as pool:
         converted = pool.local(convert, None, range(len(cells.names)))
         columns = [each for each in converted if each.name or each.missing < len(each.values)]
     if not columns:
         raise InputError("the file is empty")
-    return _named(columns if cells.exact else _without_filler(columns, cells.notes), cells.notes)
+    return _named(columns if cells.exact else _without_end(columns, cells.notes), cells.notes)
 
 
 def _footer(cells: Cells) -> int:
@@ -211,20 +212,32 @@ def _numeric(name: str, values: Array, options: ReadOptions) -> Column:
     return column
 
 
-def _without_filler(columns: list[Column], notes: list[str]) -> list[Column]:
-    """Drop rows with nothing in them, and a last row that is the sum of the others."""
-    keep = np.ones(len(columns[0].values), bool)
-    if all(column.missing for column in columns):
-        keep = ~np.logical_and.reduce([column.empty for column in columns])
-        if not keep.any():
-            raise InputError("the file has a header but no rows")
-    last = np.flatnonzero(keep)[-1]
-    filled = [c.values for c in columns[:50] if c.numeric and abs(c.values[last]) > 0]
-    sums = sum(bool(np.isclose(v[last], np.nansum(v[:last]), 1e-3, 0)) for v in filled)
-    if last >= 4 and sums >= max(2, 0.6 * len(filled)):
-        keep[last] = False
+def blank_rows(columns: Sequence[Column]) -> Array:
+    """The rows with nothing in them."""
+    if not all(column.missing for column in columns):
+        return NO_ROWS
+    rows = np.flatnonzero(columns[0].empty)
+    for column in columns[1:]:
+        rows = rows[column.take(rows).empty]
+    if len(rows) == len(columns[0].values):
+        raise InputError("the file has a header but no rows")
+    return rows
+
+
+def _without_end(columns: list[Column], notes: list[str]) -> list[Column]:
+    """Drop the blank rows at the end, and a last row that is the sum of the others.
+
+    A blank row before the end stays, so that the rows after it keep their numbers.
+    """
+    size = len(columns[0].values)
+    filled = np.delete(np.arange(size), blank_rows(columns))
+    last = filled[-1]
+    numbers = [c.values for c in columns[:50] if c.numeric and abs(c.values[last]) > 0]
+    sums = sum(bool(np.isclose(v[last], np.nansum(v[:last]), 1e-3, 0)) for v in numbers)
+    if len(filled) > 4 and sums >= max(2, 0.6 * len(numbers)):
+        last = filled[-2]
         notes.append("left out the last row: it is the sum of the others")
-    return columns if keep.all() else [replace(c, values=c.values[keep]) for c in columns]
+    return columns if last == size - 1 else [column.take(slice(last + 1)) for column in columns]
 
 
 def _named(columns: list[Column], notes: list[str]) -> list[Column]:

@@ -63,7 +63,8 @@ def read_delimited(source: Source, lines: list[str], options: ReadOptions) -> Ce
         table = _read_tidy(source, layout, sep, decimal, options)
     if table is None:
         with source.text(options.encoding) as text:
-            body = (record for record in records(text, sep) if record[0] > layout.skip)
+            numbered = records(text, sep, with_empty=True)
+            body = (record for record in numbered if record[0] > layout.skip)
             table = parse_records(body, layout, decimal, options, notes)
     return Cells(layout.names, table.columns, notes, decimal)
 
@@ -183,7 +184,7 @@ def parse_records(
     width, tidy = len(layout.names), io.BytesIO()
     writer = csv.writer(text := io.TextIOWrapper(tidy, "utf-8", newline="", write_through=True))
     short: list[int] = []
-    held: list[Record] = []  # ill-fitting lines, which are footnotes if nothing follows
+    held: list[Record] = []  # empty or ill-fitting lines, which are no rows if nothing follows
     rows = skipped = 0
 
     def write(line: int, cells: list[str]) -> None:
@@ -192,9 +193,12 @@ def parse_records(
                 f"line {line} has {len(cells)} cells where the others have {width}; "
                 "quote cells that hold the separator, or say --sep"
             )
-        if len(cells) < width:
+        if len(cells) < width and is_filled(cells):
             short.append(line)
         writer.writerow(cells[:width] + [""] * (width - len(cells)))
+
+    def is_filled(cells: list[str]) -> bool:
+        return any(map(str.strip, cells))
 
     def has_numbers(cells: list[str]) -> bool:
         return any(map(numbers.marks, cells))
@@ -204,7 +208,7 @@ def parse_records(
             is_comment(cells) and (len(cells) != width or not has_numbers(cells))
         ):
             skipped += 1
-        elif len(cells) != width and not has_numbers(cells):
+        elif not is_filled(cells) or (len(cells) != width and not has_numbers(cells)):
             held.append((line, cells))
         else:
             for record in (*held, (line, cells)):
@@ -215,8 +219,8 @@ def parse_records(
                 check_size(rows, width)
     if not rows:
         raise InputError("the file has a header but no rows")
-    if skipped + len(held):
-        notes.append(f"skipped {skipped + len(held)} line(s) of comments or footnotes")
+    if skipped := skipped + sum(is_filled(cells) for _, cells in held):
+        notes.append(f"skipped {skipped} line(s) of comments or footnotes")
     if short:
         listed = ", ".join(map(str, short[:5])) + (", …" if len(short) > 5 else "")
         notes.append(f"{len(short)} short line(s), filled up with empty cells: {listed}")

@@ -79,7 +79,8 @@ def read_labels(source: Source, table: Table, options: ReadOptions) -> list[Clus
         # In one column, only the count and a repeat can tell a header from a label.
         headless = read_columns(source, replace(options, header=0))[0]
         codes = headless[0].categories[0]
-        if len(codes) == table.size and (headless[0].numeric or np.sum(codes == codes[0]) > 1):
+        is_label = codes[0] >= 0 and (headless[0].numeric or np.sum(codes == codes[0]) > 1)
+        if len(codes) == table.size and is_label:
             columns = headless
         elif len(codes) == table.size + 1:
             columns = read_columns(source, replace(options, header=1))[0]

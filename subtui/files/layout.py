@@ -37,18 +37,21 @@ class Layout:
     notes: list[str]
 
 
-def records(lines: Iterable[str], sep: str, quote: str = '"') -> Iterator[Record]:
-    """The lines that hold anything, as cells."""
+def records(lines: Iterable[str], sep: str, with_empty: bool = False) -> Iterator[Record]:
+    """The lines that hold anything, as cells; `with_empty`, also those of separators alone."""
     if sep in _ALIGNED:
         split = (
             [a or b.rstrip() for a, b in _ALIGNED[sep].findall(line.strip())] for line in lines
         )
         numbered: Iterable[Record] = enumerate(split, 1)
     else:
-        reader = csv.reader(lines, delimiter=sep, quotechar=quote, skipinitialspace=True)
+        reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
         numbered = ((reader.line_num, cells) for cells in reader)
     for number, cells in numbered:
-        if (text := "".join(cells).strip()) and not (len(text) > 2 and _is_rule(cells, text)):
+        if text := "".join(cells).strip():
+            if len(text) <= 2 or not _is_rule(cells, text):
+                yield number, cells
+        elif with_empty and len(cells) > 1:
             yield number, cells
 
 

@@ -46,7 +46,7 @@ _POINT, _COMMA = re.compile(pattern(".")), re.compile(pattern(","))
 def marks(cell: str) -> str:
     """The decimal marks under which the cell is a number."""
     cell = _DECORATION.sub("", cell if cell.isascii() else cell.translate(HALF_WIDTH)).strip()
-    return "." * bool(_POINT.match(cell)) + "," * bool(_COMMA.match(cell))
+    return ("." if _POINT.match(cell) else "") + ("," if _COMMA.match(cell) else "")
 
 
 def is_empty(cell: str) -> bool:

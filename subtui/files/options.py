@@ -9,7 +9,6 @@ MAX_COLUMNS = 100_000
 MAX_CELLS = 1_000_000_000
 MAX_UNPACKED = 16 << 30
 MAX_LINE = 16 << 20
-INDEX = "the frame's index"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from subtui.files.options import ReadOptions
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
-from subtui.model.table import Column, Role, Table
+from subtui.model.table import Column, Reason, Role, Table
 
 _ID_ENDINGS = {"id", "uid", "uuid", "key", "no", "nr", "number", "code", "zip", "zipcode", "serial"}
 _ID_NAMES = {"index", "idx", "row", "rowid", "rownames", "#", "unnamed 0", "postcode", "phone"}
@@ -22,13 +22,16 @@ _MAX_CLASSES = 100
 _LOOKED_AT = 5000  # rows
 
 
-def infer_roles(columns: list[Column]) -> tuple[Column, ...]:
-    sizes = [np.fmax.reduce(np.abs(c.values[:_LOOKED_AT])) for c in columns[:200] if c.numeric]
+def infer_roles(table: Table) -> Table:
+    """Give a role to each column that has none yet. Blank rows count for nothing."""
+    filled = table.without_blank_rows().columns
+    sizes = [np.fmax.reduce(np.abs(c.values[:_LOOKED_AT])) for c in filled[:200] if c.numeric]
     usual = float(np.median([size for size in sizes if size > 0] or [0]))
-    return tuple(
-        column if column.reason else column.given(*_infer(column, j == 0, usual))
-        for j, column in enumerate(columns)
+    columns = (
+        column if column.reason else column.given(*_infer(filled[j], j == 0, usual))
+        for j, column in enumerate(table.columns)
     )
+    return replace(table, columns=tuple(columns))
 
 
 def _words(name: str) -> list[str]:
@@ -47,7 +50,7 @@ def _infer(column: Column, first: bool, usual: float) -> tuple[Role, str]:
             return Role.IGNORED, "constant"
         if distinct >= 0.9 * len(column.values) or (named_id and distinct > 0.2 * present):
             return Role.ID, "text that names the rows"
-        return Role.LABEL, "text"
+        return Role.LABEL, Reason.TEXT
     low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
     if low == high:
         return Role.IGNORED, "constant"
@@ -101,17 +104,17 @@ def apply_options(table: Table, options: ReadOptions) -> Table:
             usual = {*named, *table.features, *table.texts}
             chosen = [j for j in chosen if j in usual]
         for role, searched in (Role.IGNORED, table.features), (Role.LABEL, table.texts):
-            table = table.with_roles(set(searched) - set(chosen), role, "not in --columns")
+            table = table.with_roles(set(searched) - set(chosen), role, Reason.NOT_IN_COLUMNS)
         table = _with_numbers(table, chosen)
         numbers = [j for j in chosen if table.columns[j].numeric]
-        table = table.with_roles(chosen, Role.LABEL, "--columns")
-        table = table.with_roles(numbers, Role.FEATURE, "--columns")
-    for patterns, role, option in (
-        (options.exclude, Role.IGNORED, "--exclude"),
-        (options.id, Role.ID, "--id"),
-        (options.label, Role.LABEL, "--label"),
+        table = table.with_roles(chosen, Role.LABEL, Reason.COLUMNS_OPTION)
+        table = table.with_roles(numbers, Role.FEATURE, Reason.COLUMNS_OPTION)
+    for patterns, role, reason in (
+        (options.exclude, Role.IGNORED, Reason.EXCLUDE_OPTION),
+        (options.id, Role.ID, Reason.ID_OPTION),
+        (options.label, Role.LABEL, Reason.LABEL_OPTION),
     ):
-        table = table.with_roles(table.match(patterns), role, option)
+        table = table.with_roles(table.match(patterns), role, reason)
     return table
 
 

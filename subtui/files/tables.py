@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from subtui.files.options import ReadOptions
@@ -13,6 +14,7 @@ from subtui.files.roles import apply_options, infer_roles, require_columns
 from subtui.files.source import Source
 from subtui.model.errors import InputError
 from subtui.model.table import Column, Table
+from subtui.model.text import count
 from subtui.model.where import rows_where
 
 if TYPE_CHECKING:
@@ -60,7 +62,7 @@ def read_columns(source: Source, options: ReadOptions) -> tuple[list[Column], li
 def read_table(source: Source, options: ReadOptions) -> Table:
     with reading(source.path, options.encoding):
         columns, notes = read_columns(source, options)
-        return configure(Table(source.path.name, infer_roles(columns), tuple(notes)), options)
+        return configure(_table(source.path.name, columns, notes), options)
 
 
 def frame_table(frame: Any, options: ReadOptions) -> Table:
@@ -69,8 +71,17 @@ def frame_table(frame: Any, options: ReadOptions) -> Table:
     from subtui.files.cells import to_columns
 
     cells = cells_of(frame)
-    columns = infer_roles(to_columns(cells, options))
-    return configure(Table("table", columns, tuple(cells.notes)), options)
+    table = _table("table", to_columns(cells, options), cells.notes)
+    index = frame.index if hasattr(frame, "iloc") else None
+    return configure(replace(table, index=index), options)
+
+
+def _table(name: str, columns: list[Column], notes: list[str]) -> Table:
+    from subtui.files.cells import blank_rows
+
+    if len(blank := blank_rows(columns)):
+        notes = [*notes, f"{count(len(blank), 'empty row')}: numbered, but not analysed"]
+    return infer_roles(Table(name, tuple(columns), tuple(notes), blank=blank))
 
 
 def configure(table: Table, options: ReadOptions) -> Table:

@@ -2,8 +2,11 @@
 
 import os
 import secrets
+import shutil
+import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -34,14 +37,33 @@ def check_target(
         raise ExistsError(f"{path} exists; --force replaces it")
 
 
+def _take_over_access(old: Path, draft: Path) -> None:
+    """Give the draft the old file's owner, group, mode and access list, as far as is allowed."""
+    before = old.stat()
+    for owner in before.st_uid, -1:  # only root may give a file away
+        with suppress(OSError):
+            os.chown(draft, owner, before.st_gid)
+            break
+    with suppress(OSError):  # a file system without modes
+        shutil.copystat(old, draft)
+        if draft.stat().st_gid != before.st_gid:  # another group gets only what everyone had
+            mode = stat.S_IMODE(before.st_mode)
+            draft.chmod(mode & ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3)
+
+
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    """A file that takes the path's place, and its permissions, once it is safely on disk."""
+    """A file that takes the path's place once it is safely on disk.
+
+    It keeps the permissions of a file that it replaces. A new one has `mode`, less the umask.
+    """
     path = path.resolve()
     draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.tmp")
     try:
-        mode = path.stat().st_mode & 0o777 if path.exists() else mode
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        replaces = path.exists()
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if replaces else mode)) as file:
+            if replaces:
+                _take_over_access(path, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())

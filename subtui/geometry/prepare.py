@@ -61,7 +61,8 @@ class Prepared:
                 self._shown[position] = self.column(position, self.shown)
             return self._shown[position]
         column = self.table.columns[position]
-        spread = jitter(rows, zlib.crc32(column.name.encode(errors="replace")) + self.seed)
+        keys = rows - np.searchsorted(self.table.blank, rows)  # so that blank rows change nothing
+        spread = jitter(keys, zlib.crc32(column.name.encode(errors="replace")) + self.seed)
         return self.transform(position).apply(column.values[rows], spread).astype(np.float32)
 
     def matrix(self, positions: Iterable[int], rows: Array | None = None) -> Array:
@@ -69,8 +70,7 @@ class Prepared:
         return np.array([self.column(position, rows) for position in positions])
 
     def _range(self, position: int) -> tuple[float, float]:
-        values = self.table.columns[position].values
-        values = values if self.table.kept is None else values[self.table.kept]
+        values = self.table.cells(position)
         low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
         return (0.0, 0.0) if np.isnan(low) else (low, high - low)
 
@@ -85,7 +85,7 @@ class Prepared:
             if mode == "none":  # one factor for all columns leaves their proportions as they are
                 return Linear(low, max(span, self._widest_span) or 1.0, "as in the file")
             return Linear(low, span or 1.0)
-        sparse = column.missing > self.table.size // 2
+        sparse = column.missing - len(self.table.blank) > len(self.table.filled_rows) // 2
         values = column.values[self.order if sparse else self.order[:FITTED_ROWS]]
         ordered = np.sort(values[~np.isnan(values)][:FITTED_ROWS])
         if not len(ordered):

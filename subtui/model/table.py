@@ -2,11 +2,12 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,22 @@ class Role(StrEnum):
     LABEL = "label"
     ID = "id"
     IGNORED = "ignored"
+
+
+class Reason(StrEnum):
+    """The reasons for a role that change what a column takes part in. Others only inform."""
+
+    TEXT = "text"
+    INDEX = "the frame's index"
+    LABEL_OPTION = "--label"
+    ID_OPTION = "--id"
+    COLUMNS_OPTION = "--columns"
+    EXCLUDE_OPTION = "--exclude"
+    NOT_IN_COLUMNS = "not in --columns"
+    BY_HAND = "chosen by you"
+
+
+NO_ROWS: Array = np.zeros(0, np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +59,12 @@ class Column:
         return self.levels is None
 
     @property
+    def is_excluded(self) -> bool:
+        """Whether the user left it out. Its cells are then neither stored nor reported."""
+        chosen = Reason.EXCLUDE_OPTION, Reason.NOT_IN_COLUMNS, Reason.BY_HAND
+        return self.role is Role.IGNORED and self.reason in chosen
+
+    @property
     def empty(self) -> Array:
         return np.isnan(self.values) if self.numeric else self.values < 0
 
@@ -49,12 +72,18 @@ class Column:
     def missing(self) -> int:
         return int(np.count_nonzero(self.empty))
 
+    @property
+    def comparable(self) -> Array:
+        """Float64 that is equal, bit for bit, for equal cells of any file."""
+        if self.levels is None:
+            values = self.values + 0.0  # makes -0 into 0
+            return np.where(self.empty, np.inf, values).astype("<f8", copy=False)
+        sums = [zlib.crc32(level.casefold().encode(errors="replace")) for level in self.levels]
+        return np.array([*sums, np.inf], "<f8")[self.values]
+
     @cached_property
     def checksum(self) -> int:
-        """Of a numeric column; -0 counts as 0, and all NaNs alike."""
-        return zlib.crc32(
-            np.where(self.empty, np.inf, self.values + 0.0).astype("<f8", copy=False).data
-        )
+        return zlib.crc32(self.comparable.data)
 
     @cached_property
     def categories(self) -> tuple[Array, Sequence[str]]:
@@ -71,20 +100,33 @@ class Column:
             return self.levels[value] if value >= 0 else ""
         return "" if np.isnan(value) else f"{value:.15g}"
 
+    def take(self, rows: Array | slice) -> "Column":
+        return replace(self, values=self.values[rows])
+
     def given(self, role: Role, reason: str) -> "Column":
         if role is Role.FEATURE and not self.numeric:
             raise InputError(f"column {self.name!r} holds text, so it cannot be searched")
         return replace(self, role=role, reason=reason)
 
 
+def fingerprint_of(size: int, checksums: Mapping[str, int]) -> str:
+    return hashlib.sha256(ascii((size, sorted(checksums.items()))).encode()).hexdigest()[:16]
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Rows keep their position in the file; a filter only narrows `rows`."""
+    """Rows keep their position in the file; a filter only narrows `rows`.
+
+    `blank` has the rows with nothing in them, which are never among `rows`. `index` is that of the
+    pandas frame that the table came from.
+    """
 
     name: str
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()
     kept: Array | None = field(default=None, repr=False)
+    blank: Array = field(default_factory=lambda: NO_ROWS, repr=False)
+    index: Any = field(default=None, repr=False)
 
     @property
     def size(self) -> int:
@@ -94,7 +136,21 @@ class Table:
     @cached_property
     def rows(self) -> Array:
         """The rows under analysis, ascending."""
-        return np.arange(self.size) if self.kept is None else self.kept
+        return self.filled_rows if self.kept is None else self.kept
+
+    @cached_property
+    def filled_rows(self) -> Array:
+        """All but the blank rows."""
+        return np.delete(np.arange(self.size), self.blank)
+
+    def without_blank_rows(self) -> "Table":
+        """All the other rows, numbered as if the blank ones were not in the file."""
+        if not len(self.blank):
+            return self
+        return Table(self.name, tuple(column.take(self.filled_rows) for column in self.columns))
+
+    def has_empty_cells(self, position: int) -> bool:
+        return self.columns[position].missing > len(self.blank)
 
     @cached_property
     def features(self) -> Subspace:
@@ -104,7 +160,9 @@ class Table:
     def texts(self) -> Subspace:
         """The labels that discovery may use: those that are labels only because they hold text."""
         labels = self.having(Role.LABEL)
-        return tuple(j for j in labels if self.columns[j].reason in ("text", "--columns"))
+        return tuple(
+            j for j in labels if self.columns[j].reason in (Reason.TEXT, Reason.COLUMNS_OPTION)
+        )
 
     def having(self, role: Role) -> Subspace:
         return tuple(j for j, column in enumerate(self.columns) if column.role is role)
@@ -112,19 +170,32 @@ class Table:
     @property
     def chosen_label(self) -> int | None:
         """The first column that --label named."""
-        return next((j for j, c in enumerate(self.columns) if c.reason == "--label"), None)
+        labels = self.having(Role.LABEL)
+        return next((j for j in labels if self.columns[j].reason == Reason.LABEL_OPTION), None)
 
     @cached_property
     def fingerprint(self) -> str:
         """Follows from the numeric columns, whatever their roles, their order or the format."""
-        sums = sorted((c.name, c.checksum) for c in self.columns if c.numeric)
-        return hashlib.sha256(ascii((self.size, sums)).encode()).hexdigest()[:16]
+        return fingerprint_of(self.size, {c.name: c.checksum for c in self.columns if c.numeric})
 
     def names(self, subspace: Iterable[int]) -> list[str]:
         return [self.columns[j].name for j in subspace]
 
+    def positions(self, names: Iterable[str]) -> tuple[int, ...]:
+        return tuple(map(self.find, names))
+
     def title(self, subspace: Iterable[int]) -> str:
         return " · ".join(self.names(subspace))
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether `rows` are all the rows of the file."""
+        return self.kept is None and not len(self.blank)
+
+    def cells(self, position: int) -> Array:
+        """A column's values in `rows`."""
+        values = self.columns[position].values
+        return values if self.is_whole else values[self.rows]
 
     def mask(self, rows: Array) -> Array:
         chosen = np.zeros(self.size, bool)

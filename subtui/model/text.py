@@ -51,7 +51,9 @@ def count(amount: int, noun: str) -> str:
 
 
 def listed(names: Sequence[str], most: int) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    if len(names) <= most:
+        return ", ".join(names)
+    return f"{', '.join(names[:most])} and {len(names) - most:,} more"
 
 
 def figure(value: float | None) -> str:

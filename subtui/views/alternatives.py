@@ -39,7 +39,7 @@ def alternative_projection(
     places = np.full((flat.shape[1], table.size), np.nan)
     places[:, rows] = flat.T
     axes = tuple(Column(f"parting axis {i}", values) for i, values in enumerate(places, 1))
-    drawn = Prepared(Table(table.name, axes, kept=table.kept), "minmax", prepared.seed)
+    drawn = Prepared(Table(table.name, axes, kept=table.rows), "minmax", prepared.seed)
     return project(drawn, tuple(range(len(axes))), method)
 
 

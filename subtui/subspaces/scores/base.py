@@ -32,7 +32,7 @@ class Sample:
     @classmethod
     def draw(cls, prepared: Prepared, size: int, marks: Array | None = None) -> "Sample":
         table = prepared.table
-        holes = any(table.columns[j].missing for j in table.features)
+        holes = any(map(table.has_empty_cells, table.features))
         rows = prepared.order[: size * (_SPARE_ROWS if holes else 1)]
         return cls(prepared, rows, min(size, len(rows)), marks)
 

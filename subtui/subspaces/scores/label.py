@@ -8,7 +8,7 @@ from subtui import kernels
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.spec import parameter
-from subtui.model.table import Role
+from subtui.model.table import Reason, Role
 from subtui.subspaces.scores.base import Sample, Score, Scorer
 
 _QUERIES = 240
@@ -34,7 +34,7 @@ class Label(Score):
         if sample.marks is not None:
             return sample.marks + 1  # the unmarked rows are a class too
         labels = [table.columns[j] for j in table.having(Role.LABEL)]
-        named = [column for column in labels if column.reason == "--label"] or labels
+        named = [column for column in labels if column.reason == Reason.LABEL_OPTION] or labels
         if len(named) != 1:
             raise InputError("say which classes to follow: label:column=NAME, or mark some rows")
         return named[0].categories[0]
