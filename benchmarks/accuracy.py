@@ -80,9 +80,7 @@ def on_planted(name, seed):
     with tempfile.TemporaryDirectory() as folder:
         answers = planted.write(PLANTED[name], seed, path := Path(folder, "table.csv"))
         result = subtui.discover(path, threads=1)
-    said = [
-        (result.table.names(each.telling), each.labels.clip(-1)) for each in result.alternatives
-    ]
+    said = [(list(each.provenance.telling), each.labels) for each in result.alternatives]
     found = sum(any(answer.matches(*each) for each in said) for answer in answers)
     return found, len(answers), len(said) - found
 

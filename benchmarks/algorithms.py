@@ -79,7 +79,7 @@ def own(data, spec):
         subtui.cluster(reference.table_for(data), spec, prepare="none", seed=seed)
         for seed in range(5)
     )
-    return float(np.median([each.clusterings[0].origin["seconds"] for each in runs]))
+    return float(np.median([each.clusterings[0].provenance.seconds for each in runs]))
 
 
 def cases():

@@ -183,7 +183,7 @@ def pipeline():
         def own(table=table):
             result = subtui.search(table, threads=1, groups=12, **SURFING)
             subspaces = (result.hierarchy.found.subspaces[g.representative] for g in result.groups)
-            return [project(result.snapshot.stage.prepared, each, Mds()) for each in subspaces]
+            return [project(result.workspace.stage.prepared, each, Mds()) for each in subspaces]
 
         own()
         ours = best_of(own)

@@ -1,18 +1,14 @@
 """Drives the shell without a terminal, waiting for background work after each key."""
 
-from dataclasses import replace
-
-from subtui.api.clustering import algorithms_of
-from subtui.api.given import clusterings_of, truth_of
-from subtui.api.request import Request
+from subtui.api.exploring import opening
 from subtui.files.samples import SAMPLES
 from subtui.model.errors import InputError
+from subtui.model.progress import finish
 from subtui.parallel import Pool
 from subtui.tui.display import as_text
 from subtui.tui.shell import Shell
 from subtui.tui.theme import THEMES
 from subtui.workspace.session import Session
-from subtui.workspace.workspace import Workspace
 
 
 def keys_of(text):
@@ -36,22 +32,22 @@ class Driver:
         truth=None,
         **options,
     ):
-        request = Request.of(options)
         self.session, self.size = Session(Pool(2)), size
-        start = request.open(SAMPLES.get(data, data) if isinstance(data, str) else data)
-        given = [each for one in results for each in clusterings_of(one, start.table)]
-        start = replace(start, results=(*start.results, *given), truth=truth_of(truth, start.table))
+        options |= {"cluster": cluster, "result": results, "truth": truth, "threads": 2}
+        data = SAMPLES.get(data, data) if isinstance(data, str) else data
         self.shell = Shell(self.session, THEMES[theme], tab)
-        self.shell.attach(Workspace(start, self.session))
-        if cluster:
-            self.workspace.results.run(self.workspace.prepared, algorithms_of(cluster))
+        self.shell.attach(finish(opening(data, options, self.session)))
 
     @property
     def workspace(self):
-        return self.shell.workspace
+        return self.shell.bench.workspace
+
+    @property
+    def scenery(self):
+        return self.shell.scenery
 
     def paint(self):
-        return self.shell.paint(*self.size)
+        return self.shell.frame(*self.size)
 
     def settle(self):
         self.session.wait(self.paint)

@@ -99,6 +99,10 @@ class Algorithm(Unit):
     def run(self, data: Data) -> Work[list[Cluster]]:
         raise NotImplementedError
 
+    def unassessed(self, data: Data) -> Array:
+        """For each row, whether it has too few cells to be in any cluster."""
+        return np.all(np.isnan(data.values), axis=0)
+
     def load(self) -> None:
         """Load or compile its kernels, by a run on a tiny table."""
         _load(type(self)())

@@ -8,7 +8,7 @@ import numpy as np
 
 from subtui.algorithms.base import Algorithm, Data
 from subtui.model.arrays import Array
-from subtui.model.clustering import Cluster, Clustering
+from subtui.model.clustering import Cluster, clusters_of
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
 from subtui.model.spec import parameter
@@ -32,12 +32,15 @@ class Baseline(Algorithm):
     def labels(self, points: Array, seed: int) -> Array:
         raise NotImplementedError
 
+    def unassessed(self, data: Data) -> Array:
+        return np.any(np.isnan(data.values), axis=0)
+
     def run(self, data: Data) -> Work[list[Cluster]]:
         yield Progress(self.name)
         rows, points = _complete(data)
         labels = np.full(data.size, -1)
         labels[rows] = self.labels(points, data.seed)
-        return list(Clustering.from_labels("", labels, tuple(range(data.width))).clusters)
+        return list(clusters_of(labels, tuple(range(data.width))))
 
 
 @dataclass(frozen=True)

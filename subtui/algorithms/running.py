@@ -3,64 +3,78 @@
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from subtui.algorithms.base import Algorithm, Data
 from subtui.geometry.prepare import Prepared
-from subtui.model.clustering import Cluster, Clustering
+from subtui.model.arrays import Array
+from subtui.model.clustering import Cluster, Clustering, from_clusters
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work, finish
+from subtui.model.provenance import Run
 from subtui.model.table import Subspace
 from subtui.parallel import Pool
 
-Outcome = Clustering | InputError
+Outcome = Clustering[Run] | InputError
 
 
-def _timed(data: Data, algorithm: Algorithm) -> Work[Clustering]:
+class _Output(NamedTuple):
+    """Rows and columns are numbered by their place in the `Data`."""
+
+    spec: str
+    seconds: float
+    clusters: list[Cluster]
+    unassessed: Array
+
+
+def _timed(data: Data, algorithm: Algorithm) -> Work[_Output]:
     yield Progress(f"{algorithm.name}: choosing parameters")
     algorithm = algorithm.resolved(data)
     algorithm.load()
     began = time.perf_counter()
     clusters = yield from algorithm.run(data)
-    origin = {"spec": algorithm.spec, "seed": data.seed, "seconds": time.perf_counter() - began}
-    return Clustering(algorithm.spec, tuple(each for each in clusters if len(each.rows)), origin)
+    seconds = time.perf_counter() - began
+    filled = [cluster for cluster in clusters if len(cluster.rows)]
+    return _Output(algorithm.spec, seconds, filled, np.flatnonzero(algorithm.unassessed(data)))
 
 
-def _attempt(data: Data, algorithm: Algorithm) -> Outcome:
+def _attempt(data: Data, algorithm: Algorithm) -> _Output | InputError:
     try:
         return finish(_timed(data, algorithm))
     except InputError as error:
         return error
 
 
-def _in_table(found: Clustering, prepared: Prepared, columns: Subspace) -> Clustering:
+def _in_table(output: _Output, prepared: Prepared, view: Subspace) -> Clustering[Run]:
     """With the table's numbers for rows and columns."""
-    table, clusters = prepared.table, found.clusters
+    table, clusters = prepared.table, output.clusters
+    columns = view or table.features
     if not table.is_whole or columns != tuple(range(len(columns))):
         rows = table.rows.astype(np.int32)
-        clusters = tuple(
-            Cluster(rows[c.rows], tuple(columns[j] for j in c.columns)) for c in clusters
-        )
-    return replace(found, clusters=clusters, origin={**found.origin, "prepare": prepared.mode})
+        clusters = [Cluster(rows[c.rows], tuple(columns[j] for j in c.columns)) for c in clusters]
+    names = tuple(table.names(columns))
+    run = Run(output.spec, prepared.seed, prepared.mode, output.seconds, names, bool(view))
+    name = f"{output.spec} in {table.title(view)}" if view else output.spec
+    found = from_clusters(name, clusters, run, table)
+    return replace(found, unassessed=table.rows[output.unassessed])
 
 
 def run_all(
-    prepared: Prepared, algorithms: Sequence[Algorithm], pool: Pool, columns: Subspace = ()
-) -> Work[list[Outcome]]:
-    """One run that fails raises. In a sweep, its error stands in its place.
+    prepared: Prepared, algorithms: Sequence[Algorithm], pool: Pool, view: Subspace = ()
+) -> Work[None]:
+    """Yields each run's `Outcome` as a partial result. A single run that fails raises.
 
-    Each outcome is also yielded as a partial result. Given `columns` are prepared as pictures are.
+    They run in all features, or in the columns of a `view`, prepared as its picture is.
     """
-    as_drawn, columns = bool(columns), columns or prepared.table.features
-    data, outcomes = Data.of(prepared, columns, as_drawn), list[Outcome]()
-    runs: Iterable[Outcome]
+    data = Data.of(prepared, view or prepared.table.features, as_drawn=bool(view))
+    outputs: Iterable[_Output | InputError]
     if len(algorithms) == 1:
-        runs = [(yield from _timed(data, algorithms[0]))]
+        outputs = [(yield from _timed(data, algorithms[0]))]
     else:
         yield Progress("clustering", 0, len(algorithms))
-        runs = pool.map(_attempt, data, algorithms)
-    for run in runs:
-        outcomes.append(_in_table(run, prepared, columns) if isinstance(run, Clustering) else run)
-        yield Progress("clustering", len(outcomes), len(algorithms), outcomes[-1])
-    return outcomes
+        outputs = pool.map(_attempt, data, algorithms)
+    for done, output in enumerate(outputs, 1):
+        outcome = output if isinstance(output, InputError) else _in_table(output, prepared, view)
+        yield Progress("clustering", done, len(algorithms), outcome)

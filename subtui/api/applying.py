@@ -1,6 +1,5 @@
 """New rows labelled by saved alternatives."""
 
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,83 +7,98 @@ from typing import Any
 
 import numpy as np
 
-from subtui.api.discovering import DiscoveryResult, LabelledResult
+from subtui.api.discovering import DiscoveryResult
+from subtui.api.options import Data, File, Names, public
 from subtui.api.request import Request
-from subtui.discovery.labeller import label_rows
+from subtui.api.result import LabelledResult, labels_document
+from subtui.api.running import carry_out
 from subtui.export.summaries import Grid
 from subtui.model.arrays import Array
-from subtui.model.clustering import NO_CLUSTER, NOT_ASSESSED
-from subtui.model.errors import InputError
-from subtui.model.table import Column
-from subtui.workspace.saved import load_labellers
+from subtui.model.clustering import NO_CLUSTER
+from subtui.model.errors import InputError, UnknownColumnError
+from subtui.workspace import jobs
+from subtui.workspace.saved import load_models, models_of
+from subtui.workspace.saved.file import Model
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Applied(LabelledResult):
-    labels: Mapping[str, Array]
-    columns: Mapping[str, list[str]]
+    models: Mapping[str, Model]
     suffixes = (".csv", ".tsv", ".parquet", ".json")
 
     @property
+    def labels(self) -> dict[str, Array]:
+        """By name; -1 for a row that is in no cluster or has no label."""
+        return {clustering.name: clustering.labels for clustering in self.clusterings}
+
+    @property
     def categories(self) -> list[str]:
-        used = dict.fromkeys(name for names in self.columns.values() for name in names)
+        used = dict.fromkeys(
+            name for model in self.models.values() for name in model.labeller.names
+        )
         return [name for name in used if self.table.find(name) not in self.table.features]
 
-    def label_columns(self) -> list[Column]:
-        from subtui.export.tables import numbered
-
-        return [numbered(*each) for each in self.labels.items()]
-
     def to_dict(self) -> dict[str, Any]:
-        answers = {
-            name: {
-                "name": name,
-                "columns": self.columns[name],
-                "labels": labels.clip(NO_CLUSTER).tolist(),
-            }
-            for name, labels in self.labels.items()
-        }
-        segments = {"segments": answers.pop("segments")} if "segments" in answers else {}
-        return {"alternatives": list(answers.values()), **segments}
+        document: dict[str, Any] = {"alternatives": [], "clusterings": []}
+        for clustering in self.clusterings:
+            model = self.models[clustering.name]
+            about = {"name": clustering.name, "columns": list(model.labeller.names)}
+            entry = about | labels_document(clustering)
+            if model.kind == "alternative":
+                document["alternatives"].append(entry)
+            elif clustering.name == "segments":
+                document["segments"] = entry
+            else:
+                document["clusterings"].append(entry)
+        return document
 
     def summary(self) -> Iterator[str | Grid]:
         rows = []
-        for name, labels in self.labels.items():
-            labels = labels[self.table.rows]
-            sizes = ", ".join(
-                f"{i}: {size:,}" for i, size in enumerate(np.bincount(labels[labels >= 0]))
-            )
-            rows.append(
-                [
-                    name,
-                    *(f"{np.sum(labels == each):,}" for each in (NO_CLUSTER, NOT_ASSESSED)),
-                    sizes,
-                ]
-            )
+        for clustering in self.clusterings:
+            in_none = np.count_nonzero(clustering.statuses == NO_CLUSTER)
+            sizes = ", ".join(f"{each.name}: {len(each.rows):,}" for each in clustering.clusters)
+            rows.append([clustering.name, f"{in_none:,}", f"{len(clustering.unassessed):,}", sizes])
         yield Grid(["", ">in none", ">not assessed", "rows in each cluster"], rows)
 
 
-def apply(saved: "str | os.PathLike[str] | DiscoveryResult", data: Any, **options: Any) -> Applied:
+@public
+def apply(
+    saved: File | DiscoveryResult,
+    data: Data,
+    *,
+    label: Names | None = None,
+    id: Names | None = None,
+    columns: Names | None = None,
+    exclude: Names | None = None,
+    where: str | None = None,
+    prepare: str = "auto",
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: int | str | None = None,
+    na: Names | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Applied:
     """Label the rows of `data` by the alternatives of a discovery or of a .subtui file."""
+    request = Request.of(locals())
     if isinstance(saved, DiscoveryResult):
-        labellers = {a.name: a.labeller for a in saved.discovery.answers}
-        read = saved.snapshot.origin.read
+        models, read = models_of(saved.workspace), saved.workspace.origin.read
     else:
-        labellers, read = load_labellers(Path(saved))
-    request = Request.of(options)
-    needed = tuple(dict.fromkeys(name for each in labellers.values() for name in each.numbers))
-    needed = needed or tuple(
-        dict.fromkeys(name for each in labellers.values() for name in each.names)
-    )
-    request = replace(
-        request, read=replace(request.read, columns=needed, na=read.na + request.read.na)
-    )
+        models, read = load_models(Path(saved))
+    labellers = {name: model.labeller for name, model in models.items()}
+    numbers = [name for labeller in labellers.values() for name in labeller.numbers]
+    needed = numbers or [name for labeller in labellers.values() for name in labeller.names]
+    read = replace(request.read, columns=tuple(needed), na=read.na + request.read.na)
     try:
-        start = request.start(data, needs_numbers=False)
         with request.working() as pool:
-            labels = {name: label_rows(each, start.table, pool) for name, each in labellers.items()}
-    except InputError as error:
-        if "column" not in str(error):
+            workspace = replace(request, read=read).start(data)
+            return Applied(
+                carry_out(jobs.apply(workspace, pool, labellers), workspace, None), models
+            )
+    except UnknownColumnError as error:
+        if all(error.name not in labeller.names for labeller in labellers.values()):
             raise
         raise InputError(f"{error} (the alternatives need it)") from None
-    return Applied(start, labels, {name: list(each.names) for name, each in labellers.items()})

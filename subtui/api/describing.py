@@ -2,10 +2,30 @@
 
 from typing import Any
 
+from subtui.api.options import Data, Names, public
 from subtui.api.request import Request
 from subtui.export.description import description
 
 
-def describe(data: Any, **options: Any) -> dict[str, Any]:
+@public
+def describe(
+    data: Data,
+    *,
+    label: Names | None = None,
+    id: Names | None = None,
+    columns: Names | None = None,
+    exclude: Names | None = None,
+    where: str | None = None,
+    prepare: str = "auto",
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: int | str | None = None,
+    na: Names | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> dict[str, Any]:
     """The number of rows, and each column's role, range and preparation."""
-    return description(Request.of(options).start(data, needs_numbers=False).stage.prepared)
+    return description(Request.of(locals()).start(data).prepared)

@@ -3,61 +3,33 @@
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from subtui.api.options import Data, Names, Watcher, public
 from subtui.api.request import Request
-from subtui.api.result import Heading, Result, Watcher, run
-from subtui.discovery.alternative import DRIFT, Alternative, Discovery
-from subtui.discovery.discover import discover as discovering
+from subtui.api.result import Heading, LabelledResult, Result, labels_document
+from subtui.api.running import carry_out
 from subtui.discovery.discover import load_libraries
-from subtui.discovery.explanation import Explained, explain
 from subtui.discovery.labeller import label_rows
+from subtui.discovery.result import DRIFT, Alternative, Discovery
+from subtui.explain.explanation import Explained, explain
 from subtui.export import summaries
 from subtui.export.summaries import Grid
-from subtui.files.writing import replacing
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
 from subtui.model.table import Column
-from subtui.parallel import Pool
+from subtui.parallel import Pool, plain_libraries
+from subtui.workspace import jobs
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
     from subtui.views.plots import Plot
 
-
-class LabelledResult(Result):
-    """Has a label for each row, in one or more ways."""
-
-    def label_columns(self) -> list[Column]:
-        raise NotImplementedError
-
-    def _columns(self) -> list[Column]:
-        from subtui.export.tables import identifiers
-
-        return [*identifiers(self.table), *self.label_columns()]
-
-    def to_frame(self) -> "DataFrame":
-        """The identifiers, and the labels: -1 for none, and empty where cells are missing."""
-        import pyarrow as pa
-        from pandas import Int64Dtype
-
-        from subtui.export.tables import to_arrow
-
-        return to_arrow(self._columns()).to_pandas(types_mapper={pa.int64(): Int64Dtype()}.get)
-
-    def _write(self, path: Path) -> None:
-        from subtui.export.tables import write_table
-
-        if path.suffix.lower() == ".json":
-            return super()._write(path)
-        with replacing(path) as file:
-            write_table(self._columns(), path.suffix, file)
+_LARGE = 20 << 20  # bytes; such a file takes long enough to read for libraries to load meanwhile
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,12 +40,14 @@ class DiscoveryResult(LabelledResult):
     """
 
     with_levels: bool = False
+    threads: int | None = None
+    _levels: dict[Alternative, list[Array]] = field(default_factory=dict, init=False)
     suffixes = (*Result.suffixes, ".tsv", ".parquet")
 
     @property
     def discovery(self) -> Discovery:
-        assert self.snapshot.stage.discovery
-        return self.snapshot.stage.discovery
+        assert self.workspace.stage.discovery
+        return self.workspace.stage.discovery
 
     @property
     def alternatives(self) -> tuple[Alternative, ...]:
@@ -90,42 +64,43 @@ class DiscoveryResult(LabelledResult):
 
     def levels(self, alternative: Alternative) -> list[Array]:
         """Its labels at each grain, the coarsest first; -1 as in `labels`."""
-        return [labels.clip(NO_CLUSTER) for labels in self._levels(alternative)]
+        return [statuses.clip(NO_CLUSTER) for statuses in self._statuses_by_level(alternative)]
 
-    def _levels(self, alternative: Alternative) -> list[Array]:
-        return [
-            alternative.labels
-            if level is alternative.labeller
-            else label_rows(level, self.table, Pool(1))
-            for level in alternative.levels
-        ]
+    def _statuses_by_level(self, alternative: Alternative) -> list[Array]:
+        if alternative not in self._levels:
+            with closing(Pool(self.threads)) as pool, plain_libraries():
+                self._levels[alternative] = [
+                    alternative.statuses
+                    if level is alternative.model
+                    else label_rows(level, self.table, pool)
+                    for level in alternative.provenance.levels
+                ]
+        return self._levels[alternative]
 
     @property
     def labels(self) -> Array:
-        """Rows × alternatives; -1 for a row that is in no cluster or could not be assessed."""
-        labels = np.array([each.labels for each in self.alternatives], int).reshape(
-            -1, self.table.size
-        )
-        return labels.T.clip(NO_CLUSTER)
+        """Rows × alternatives; -1 for a row that is in no cluster or has no label."""
+        labels = np.array([each.labels for each in self.alternatives], int)
+        return labels.reshape(-1, self.table.size).T
 
     def label_columns(self) -> list[Column]:
-        from subtui.export.tables import numbered
+        from subtui.export.tables import label_column, numbered
 
         columns = []
-        for each in self.discovery.answers:
-            columns.append(numbered(each.name, each.labels))
+        for answer in self.discovery.answers:
+            columns.append(label_column(answer))
             if self.with_levels:
-                levels = zip(each.levels, self._levels(each), strict=True)
+                levels = zip(answer.provenance.levels, self._statuses_by_level(answer), strict=True)
                 columns += [
-                    numbered(f"{each.name}_k{level.count}", labels) for level, labels in levels
+                    numbered(f"{answer.name}_k{level.count}", each) for level, each in levels
                 ]
         return columns
 
     def to_dict(self) -> dict[str, Any]:
         document = {
             "alternatives": list(map(self._alternative, self.alternatives)),
-            "agreement": summaries.agreement(self.snapshot.stage.prepared, self.alternatives),
-            "partial": self.snapshot.partial,
+            "agreement": summaries.agreement(self.workspace.prepared, self.alternatives),
+            "partial": self.workspace.partial,
             "seconds": self.discovery.seconds,
             "notes": [*self.discovery.notes, *self._drift_notes()],
             "reasons": list(self.discovery.reasons),
@@ -136,28 +111,31 @@ class DiscoveryResult(LabelledResult):
 
     def _drift_notes(self) -> list[str]:
         return [
-            f"{each.name}: {DRIFT}" for each in self.discovery.answers if each.follows_row_order
+            f"{each.name}: {DRIFT}"
+            for each in self.discovery.answers
+            if each.provenance.follows_row_order
         ]
 
     def _alternative(self, alternative: Alternative) -> dict[str, Any]:
-        told, columns = explain(self.snapshot.stage.prepared, alternative), self.table.columns
+        told, columns = explain(self.workspace.prepared, alternative), self.table.columns
+        found = alternative.provenance
         document = {
             "name": alternative.name,
-            "evidence": str(alternative.evidence),
-            "follows_row_order": alternative.follows_row_order,
-            "columns": self.table.names(alternative.telling),
-            "strength": alternative.strength,
-            "stability": alternative.stability,
+            "evidence": str(found.evidence),
+            "follows_row_order": found.follows_row_order,
+            "columns": list(found.telling),
+            "strength": found.strength,
+            "stability": found.stability,
             "clusters": list(map(self._cluster, told.clusters)),
             "unclustered": told.unclustered,
             "not_assessed": told.not_assessed,
             "agrees_with": [{"column": columns[j].name, "nmi": value} for j, value in told.agrees],
-            "labels": alternative.labels.clip(NO_CLUSTER).tolist(),
+            **labels_document(alternative),
         }
         if self.with_levels:
             document["levels"] = [
                 {"clusters": level.count, "labels": labels.tolist()}
-                for level, labels in zip(alternative.levels, self.levels(alternative), strict=True)
+                for level, labels in zip(found.levels, self.levels(alternative), strict=True)
             ]
         return document
 
@@ -181,7 +159,7 @@ class DiscoveryResult(LabelledResult):
         }
 
     def summary(self) -> Iterator[str | Grid]:
-        prepared = self.snapshot.stage.prepared
+        prepared = self.workspace.prepared
         yield from summaries.verdict(self.discovery)
         for each in self.discovery.answers:
             first, *others = summaries.alternative_facts(prepared, each)
@@ -192,46 +170,51 @@ class DiscoveryResult(LabelledResult):
             yield summaries.agreement_grid(prepared, self.alternatives)
 
     def plots(self) -> "Sequence[Plot]":
-        from subtui.export.pictures import alternative_plot
+        from subtui.export.pictures import clustering_plot
 
-        return [alternative_plot(self.snapshot.stage, each) for each in self.discovery.answers]
+        return [clustering_plot(self.workspace.stage, each) for each in self.discovery.answers]
 
 
 def _is_large(path: Path) -> bool:
     with suppress(OSError):
-        return path.stat().st_size > 20 << 20
+        return path.stat().st_size > _LARGE
     return False
 
 
+@public
 def discover(
-    data: Any,
+    data: Data,
     *,
     unlike: str | None = None,
     clusters: int | None = None,
     levels: bool = False,
-    progress: Watcher = bool,
-    **options: Any,
+    projection: str | None = None,
+    label: Names | None = None,
+    id: Names | None = None,
+    columns: Names | None = None,
+    exclude: Names | None = None,
+    where: str | None = None,
+    prepare: str = "auto",
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: int | str | None = None,
+    na: Names | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    progress: Watcher | None = None,
 ) -> DiscoveryResult:
     """Find the different ways in which the rows cluster, and explain them.
 
-    `unlike` names a column whose grouping is known, and should be looked past. With `clusters`,
-    every answer has exactly that many. With `levels`, the result's dictionary, frame and files
-    have each answer's coarser and finer labels too.
+    With `levels`, the result's dictionary, frame and files have each answer's coarser and finer
+    labels too.
     """
-    request = Request.of(options | {"unlike": unlike, "clusters": clusters})
-    settings = request.settings
+    request = Request.of(locals())
     with request.working() as pool:
         if isinstance(data, str | os.PathLike) and _is_large(Path(data)):
             threading.Thread(target=load_libraries).start()
-        start = request.start(data, needs_numbers=False)
-
-        def so_far(partials: list[Any]) -> Result:
-            found = [
-                Discovery((), complete=False),
-                *(each for each in partials if isinstance(each, Discovery)),
-            ]
-            return DiscoveryResult(replace(start.with_stage(discovery=found[-1]), partial=True))
-
-        work = discovering(start.stage.prepared, pool, settings.unlike, settings.clusters)
-        found = run(work, progress, so_far)
-    return DiscoveryResult(start.with_stage(discovery=found), levels)
+        workspace = request.start(data)
+        workspace = carry_out(jobs.discover(workspace, pool), workspace, progress)
+    return DiscoveryResult(workspace, levels, request.threads)

@@ -1,9 +1,11 @@
 """The algorithms and the discovery as scikit-learn estimators."""
 
 from dataclasses import dataclass, field, make_dataclass
+from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -12,8 +14,8 @@ from subtui.algorithms import ALGORITHMS
 from subtui.algorithms.base import Algorithm
 from subtui.api.clustering import cluster
 from subtui.api.discovering import discover
-from subtui.discovery.alternative import Alternative
 from subtui.discovery.labeller import label_rows
+from subtui.discovery.result import Alternative
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
 from subtui.model.table import Column, Table
@@ -48,12 +50,8 @@ class _Estimator(ClusterMixin, BaseEstimator):
 
     def _options(self) -> dict[str, Any]:
         given = self.random_state
-        seed = given if isinstance(given, int) else check_random_state(given).randint(2**31)
-        return {
-            "prepare": self.prepare,
-            "seed": seed,
-            "threads": None if self.n_jobs == -1 else self.n_jobs,
-        }
+        seed = given if isinstance(given, Integral) else check_random_state(given).randint(2**31)
+        return {"prepare": self.prepare, "seed": seed, "threads": effective_n_jobs(self.n_jobs)}
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -77,15 +75,15 @@ class Discovery(_Estimator):
         self.subspaces_ = [each.columns for each in self.result_.alternatives]
         self.labels_ = np.full(table.size, NO_CLUSTER)
         if best := self._best():
-            self.labels_ = best.labels.clip(NO_CLUSTER).astype(int)
+            self.labels_ = best.labels.astype(int)
         return self
 
     def predict(self, X: Any) -> Array:
         check_is_fitted(self)
         table = self._table(X, reset=False)
-        if not (best := self._best()):
+        if not (best := self._best()) or not best.model:
             return np.full(table.size, NO_CLUSTER)
-        return label_rows(best.labeller, table, Pool(1)).clip(NO_CLUSTER).astype(int)
+        return label_rows(best.model, table, Pool(1)).clip(NO_CLUSTER).astype(int)
 
     def _best(self) -> Alternative | None:
         answers = self.result_.discovery.answers if self.clusters else self.result_.alternatives
@@ -100,21 +98,18 @@ class _Algorithm(_Estimator):
         given = {each.name: getattr(self, each.name) for each in self.algorithm.parameters()}
         found = cluster(table, self.algorithm(**given), **self._options()).clusterings[0]
         self.spec_ = found.name
-        self.clusters_ = [(each.rows, each.columns) for each in found.clusters]
-        labels = np.full(table.size, NO_CLUSTER)
-        for i in sorted(
-            range(len(found)),
-            key=lambda i: (len(found.clusters[i].columns), len(found.clusters[i].rows)),
-        ):
-            labels[found.clusters[i].rows] = i
-        self.labels_ = np.unique(np.append(NO_CLUSTER, labels), return_inverse=True)[1][1:] - 1
+        # Labels have to be consecutive, so the clusters that are no row's label come last.
+        is_label = np.isin(np.arange(len(found)), found.labels)
+        order = np.argsort(~is_label, kind="stable")
+        self.clusters_ = [(found.clusters[i].rows, found.clusters[i].columns) for i in order]
+        self.labels_ = np.append(np.argsort(order), NO_CLUSTER)[found.labels]
         return self
 
 
 _ABOUT = """
 
 `clusters_` has each cluster's rows and columns, and `spec_` the parameters that were used.
-Clusters may overlap: in `labels_`, a row goes with its cluster that has the most columns.
+`labels_` indexes it. Where clusters overlap, a row goes with the one that has the most columns.
 """
 
 

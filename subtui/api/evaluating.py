@@ -1,18 +1,21 @@
 """How good clusterings are."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from subtui.api.clustering import pruned
-from subtui.api.given import clusterings_of, truth_of
+from subtui.api.given import with_given
+from subtui.api.options import Data, Given, Names, Watcher, public
 from subtui.api.request import Request
-from subtui.api.result import Heading, Result, Watcher
-from subtui.evaluation.evaluate import Evaluation, Standard
-from subtui.evaluation.evaluate import evaluate as evaluating
+from subtui.api.result import Heading, Result
+from subtui.api.running import carry_out
+from subtui.evaluation.evaluate import Evaluation
 from subtui.export.summaries import Grid, comparison_grid
+from subtui.files.documents import pruning_of
 from subtui.model.errors import InputError
 from subtui.model.progress import finish
+from subtui.workspace import jobs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -25,7 +28,7 @@ class EvaluationResult(Result):
     evaluations: tuple[Evaluation, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"results": [each.to_dict() for each in self.evaluations]}
+        return {"results": list(map(_document, self.evaluations))}
 
     def to_frame(self) -> "DataFrame":
         """A row for each result."""
@@ -50,37 +53,66 @@ class EvaluationResult(Result):
     def plots(self) -> "Sequence[Plot]":
         from subtui.export.pictures import quality_plots
 
-        prepared = self.snapshot.stage.prepared
+        prepared = self.workspace.whole
         return [
             plot for each in self.evaluations[:3] for plot in quality_plots(prepared, each.quality)
         ]
 
 
+def _document(evaluation: Evaluation) -> dict[str, Any]:
+    quality = evaluation.quality
+    return {
+        "name": quality.clustering.name,
+        "clusters": len(quality.clustering),
+        "criteria": quality.overall,
+        "by_cluster": {
+            name: [None if math.isnan(value) else value for value in values.tolist()]
+            for name, values in quality.by_cluster.items()
+        },
+        "diagnoses": [
+            {"kind": each.kind, "text": each.sentence, "clusters": each.clusters.tolist()}
+            for each in evaluation.diagnoses
+        ],
+        "external": evaluation.external,
+        "against": evaluation.standard.against,
+        **pruning_of(quality.clustering.provenance),
+    }
+
+
+@public
 def evaluate(
-    data: Any,
-    *results: Any,
-    truth: Any = None,
+    data: Data,
+    *results: Given,
+    truth: Given | None = None,
     prune: float | None = None,
-    progress: Watcher = bool,
-    **options: Any,
+    label: Names | None = None,
+    id: Names | None = None,
+    columns: Names | None = None,
+    exclude: Names | None = None,
+    where: str | None = None,
+    prepare: str = "auto",
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: int | str | None = None,
+    na: Names | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    progress: Watcher | None = None,
 ) -> EvaluationResult:
     """Judge clusterings by SubEval's criteria, and against a truth or `label` if there is one.
 
     A clustering is a result, a path, a column's name, a label for each row, or a list of
-    (rows, columns) pairs. A dict of those names them. `prune` reduces each before it is judged.
+    (rows, columns) pairs. A dict of those names them. A pandas Series goes by its index.
     """
-    request = Request.of(options)
+    request = Request.of(locals())
     with request.working() as pool:
-        start = request.start(data)
-        table = start.table
-        found = [c for each in results for c in clusterings_of(each, start.table)]
-        if not found:
+        workspace = with_given(request.start(data), results, truth).with_view(tab="results")
+        if not workspace.results:
             raise InputError("there is no clustering to evaluate")
         if prune:
-            found = [pruned(each, table, prune, pool) for each in found]
-        standard = Standard.of(table, truth_of(truth, table))
-        evaluations = tuple(
-            finish(evaluating(table, each, standard, pool), progress) for each in found
-        )
-    snapshot = replace(start, results=tuple(found), truth=standard.truth, view={"tab": "results"})
-    return EvaluationResult(snapshot, evaluations)
+            workspace = carry_out(jobs.prune(workspace, pool, prune), workspace, progress)
+        work = (jobs.evaluate(workspace, pool, result) for result in workspace.results)
+        return EvaluationResult(workspace, tuple(finish(each, progress) for each in work))

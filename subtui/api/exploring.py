@@ -3,10 +3,12 @@
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from subtui.api.options import Data, Given, Names, listed, public
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
 from subtui.parallel import plain_libraries
@@ -14,64 +16,53 @@ from subtui.parallel import plain_libraries
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from subtui.model.arrays import Array
+    from subtui.subspaces.scores.base import Score
     from subtui.tui.app import SubtuiApp
+    from subtui.tui.opening import Opening
     from subtui.workspace.session import Session
-    from subtui.workspace.workspace import Workspace
 
 
-def make_app(
-    data: Any,
-    *,
-    tab: str | None = None,
-    theme: str | None = None,
-    ascii: bool = False,
-    keys: Mapping[str, str] | None = None,
-    cluster: Sequence[str] = (),
-    result: Sequence[Any] = (),
-    truth: Any = None,
-    **options: Any,
-) -> "SubtuiApp":
+def opening(data: Data, options: Mapping[str, Any], session: "Session") -> "Work[Opening]":
+    """Read what the screen is to show. `options` are those of `explore`, and `result`."""
+    yield Progress("reading")
+    from subtui.algorithms import algorithms_of
+    from subtui.api.given import with_given
+    from subtui.api.request import Request, is_saved
+    from subtui.files.writing import Stamp
+    from subtui.tui.opening import Opening
+    from subtui.workspace.jobs import require_numbers
+
+    request, algorithms = Request.of(options), algorithms_of(listed(options.get("cluster", ())))
+    file = Stamp.of(Path(data)) if is_saved(data) else None
+    workspace = with_given(request.open(data), options.get("result", ()), options.get("truth"))
+    if algorithms:
+        require_numbers(workspace)
+    if request.settings.unlike:
+        workspace.table.find(request.settings.unlike)
+    session.pool = request.pool(gentle=True)
+    return Opening(workspace, algorithms, file)
+
+
+def make_app(data: Data, options: Mapping[str, Any]) -> "SubtuiApp":
     from subtui.tui.app import Look, SubtuiApp
 
-    def opener(session: "Session") -> Work[Callable[[], "Workspace"]]:
-        yield Progress("reading")
-        from subtui.api.clustering import algorithms_of
-        from subtui.api.given import clusterings_of, truth_of
-        from subtui.api.request import Request, is_saved
-        from subtui.files.roles import require_features
-        from subtui.workspace.workspace import Workspace
-
-        request, algorithms = Request.of(options), algorithms_of(cluster)
-        start, session.pool = request.open(data), request.pool(gentle=True)
-        if cluster or result or truth:
-            require_features(start.table)
-        given = (each for one in result for each in clusterings_of(one, start.table))
-        start = replace(
-            start,
-            results=(*start.results, *given),
-            truth=truth_of(truth, start.table) or start.truth,
-        )
-        if request.settings.unlike:
-            start.table.find(request.settings.unlike)
-
-        def make() -> Workspace:
-            workspace = Workspace(start, session, Path(data) if is_saved(data) else None)
-            if algorithms:
-                workspace.results.run(workspace.prepared, algorithms)
-            return workspace
-
-        return make
-
-    tab = tab or ("clusters" if cluster or result else None)
-    plain = ascii or "utf" not in ((sys.__stdout__ and sys.__stdout__.encoding) or "utf").lower()
-    return SubtuiApp(opener, Look(tab, theme, plain, keys or {}))
+    has_clusterings = options.get("cluster") or options.get("result")
+    encoding = (sys.__stdout__ and sys.__stdout__.encoding) or "utf-8"
+    look = Look(
+        tab=options.get("tab") or ("clusters" if has_clusterings else None),
+        theme=options.get("theme"),
+        ascii=bool(options.get("ascii")) or "utf" not in encoding.lower(),
+        keys=options.get("keys") or {},
+    )
+    return SubtuiApp(partial(opening, data, options), look)
 
 
-def run_app(data: Any, **options: Any) -> "SubtuiApp":
-    piped = isinstance(data, str) and data == "-"
-    if piped or not (os.isatty(1) and os.isatty(0)):
-        data = _take_keyboard(data, piped, options)
-    app = make_app(data, **options)
+def run_app(data: Data, options: Mapping[str, Any]) -> "SubtuiApp":
+    is_piped = isinstance(data, str) and data == "-"
+    if is_piped or not (os.isatty(1) and os.isatty(0)):
+        data = _take_keyboard(data, is_piped, options)
+    app = make_app(data, options)
     with plain_libraries():
         app.run()
     if app.failure:
@@ -79,40 +70,66 @@ def run_app(data: Any, **options: Any) -> "SubtuiApp":
     return app
 
 
-def explore(data: Any, *results: Any, **options: Any) -> "DataFrame | None":
+@public
+def explore(
+    data: Data,
+    *results: Given,
+    tab: str | None = None,
+    theme: str | None = None,
+    ascii: bool = False,
+    keys: Mapping[str, str] | None = None,
+    cluster: Names = (),
+    result: Sequence[Given] = (),
+    truth: Given | None = None,
+    unlike: str | None = None,
+    clusters: int | None = None,
+    score: "str | Score | Callable[[Array], float] | None" = None,
+    budget: int | None = None,
+    sample: int | str | None = None,
+    groups: int | None = None,
+    similarity: str | None = None,
+    projection: str | None = None,
+    label: Names | None = None,
+    id: Names | None = None,
+    columns: Names | None = None,
+    exclude: Names | None = None,
+    where: str | None = None,
+    prepare: str = "auto",
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: int | str | None = None,
+    na: Names | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> "DataFrame | None":
     """Open a table on screen, with any clusterings that `evaluate` would take.
 
-    Returns each row's marked class when the user quits, or None if nothing was marked.
+    Returns each row's marked class when the user quits, or None if nothing was marked. `tab` is the
+    first tab, `theme` the colours, and `keys` gives actions other keys. `ascii` avoids braille.
     """
-    options["cluster"] = [spec] if isinstance(spec := options.get("cluster", ()), str) else spec
-    app = run_app(data, result=results, **options)
-    workspace = app.shell.workspace if app.ready.is_set() else None
-    if not workspace or not len(workspace.selection.marks):
+    app = run_app(data, locals() | {"result": [*results, *listed(result)]})
+    bench = app.shell.bench if app.ready.is_set() else None
+    if not bench or not len(bench.workspace.marks):
         return None
-    from subtui.export.tables import identifiers, label_column, to_arrow
+    from subtui.export.tables import label_column, to_frame
 
-    table = workspace.table
-    return to_arrow(
-        [*identifiers(table), label_column(workspace.selection.marks, table.size)]
-    ).to_pandas()
+    return to_frame(bench.workspace.whole.table, [label_column(bench.workspace.marks)])
 
 
-def _take_keyboard(data: Any, piped: bool, options: Mapping[str, Any]) -> Any:
+def _take_keyboard(data: Data, is_piped: bool, options: Mapping[str, Any]) -> Data:
     """Read what is piped in, then make the terminal standard input."""
     from subtui.api.request import Request, source_of
 
-    data = source_of(data) if piped else data
-    try:
+    data = source_of(data) if is_piped else data
+    with suppress(OSError):
         if os.isatty(1):
             os.dup2(os.open("/dev/tty", os.O_RDONLY), 0)
             return data
-    except OSError:
-        pass
-    Request.of({k: v for k, v in options.items() if k not in _LOOK}).open(data)  # its faults first
+    Request.of(options).open(data)  # a fault of the file is the more useful message
     raise InputError(
         "this needs a terminal; without one use subtui describe, search, discover, cluster, "
         "evaluate or report"
     )
-
-
-_LOOK = ("tab", "theme", "ascii", "keys", "cluster", "result", "truth")

@@ -1,59 +1,70 @@
 """Clusterings that a caller made elsewhere, in whatever form they come."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from subtui.api.request import is_saved
+from subtui.api.options import Given
 from subtui.api.result import Result
-from subtui.files.label_files import from_labels
+from subtui.files.documents import from_document
+from subtui.files.fitting import fitted, gathered, refitted
+from subtui.files.label_files import from_classes, from_labels
 from subtui.files.options import ReadOptions
-from subtui.files.results import fitted, from_document, gathered, read_results, the_truth
+from subtui.model.arrays import Array
 from subtui.model.clustering import Cluster, Clustering
 from subtui.model.errors import InputError
 from subtui.model.table import Reason, Table
+from subtui.workspace import jobs
+from subtui.workspace.saved.identity import has_signature, signature_of
+from subtui.workspace.state import Workspace
 
 
-def clusterings_of(given: Any, table: Table, name: str = "given") -> list[Clustering]:
+def with_given(workspace: Workspace, results: Iterable[Given], truth: Given | None) -> Workspace:
+    table = workspace.whole.table
+    if found := [each for given in results for each in clusterings_of(given, table)]:
+        jobs.require_numbers(workspace)
+        view = workspace.view
+        workspace = jobs.adding(found, as_truth=False)(workspace).with_view(result=view.result)
+    if truth is not None:
+        jobs.require_numbers(workspace)
+        found = clusterings_of(truth, table, "truth", as_truth=True)
+        workspace = jobs.adding(found, as_truth=True)(workspace)
+    return workspace
+
+
+def clusterings_of(
+    given: Given, table: Table, name: str = "given", as_truth: bool = False
+) -> list[Clustering]:
     """From a path, a column's name, a result, a label for each row, or (rows, columns) pairs."""
-    if is_saved(given):
-        from subtui.workspace.saved import load
-
-        return load(Path(given), table).clusterings
     if isinstance(given, str | os.PathLike):
-        return read_results(given if isinstance(given, str) else Path(given), table)
+        return jobs.read_clusterings(
+            given if isinstance(given, str) else Path(given), table, as_truth
+        )
     if isinstance(given, Result):
-        if given.table.fingerprint != table.fingerprint:
-            raise InputError("that result was made from another table")
-        return [_renumbered(each, given.table, table) for each in given.snapshot.clusterings]
+        if not has_signature(table, signature_of(given.table)):
+            raise InputError(
+                "that result was made from another table, or another order of its rows"
+            )
+        return [refitted(each, given.table, table) for each in given.clusterings]
     if isinstance(given, Clustering):
-        return [_renumbered(given, table, table)]
+        if given.size != table.size:
+            raise InputError(
+                f"{given.name} is of {given.size:,} rows, and the table has {table.size:,}"
+            )
+        return [refitted(given, table, table)]
     if isinstance(given, Mapping):
         if "format" in given:
             return from_document(given, table, name)
-        return [
-            each for key, value in given.items() for each in clusterings_of(value, table, str(key))
-        ]
+        named = (clusterings_of(value, table, str(key), as_truth) for key, value in given.items())
+        return [each for found in named for each in found]
     if isinstance(given, list | tuple) and all(
-        isinstance(each, Mapping | tuple | list) for each in given
+        isinstance(e, Mapping | tuple | list) for e in given
     ):
-        return [gathered(name, (_cluster(each, table) for each in given))]
-    return [_from_labels(getattr(given, "labels_", given), table, name)]
-
-
-def truth_of(given: Any, table: Table) -> Clustering | None:
-    return None if given is None else the_truth(clusterings_of(given, table, "truth"))
-
-
-def _renumbered(clustering: Clustering, theirs: Table, table: Table) -> Clustering:
-    clusters = (
-        fitted(table, c.rows, map(table.find, theirs.names(c.columns)), c.name)
-        for c in clustering.clusters
-    )
-    return gathered(clustering.name, clusters, dict(clustering.origin))
+        return [gathered(name, (_cluster(entry, table) for entry in given), table)]
+    return [_from_labels(getattr(given, "labels_", given), table, name, as_truth)]
 
 
 def _cluster(entry: Any, table: Table) -> Cluster:
@@ -67,12 +78,11 @@ def _cluster(entry: Any, table: Table) -> Cluster:
         raise InputError(
             f"a cluster is its rows and its columns, by name or position ({error})"
         ) from None
-    rows = np.asarray(sorted(rows) if isinstance(rows, set) else rows)
-    return fitted(
-        table,
-        np.flatnonzero(rows) if rows.dtype == bool and len(rows) == table.size else rows,
-        places,
-    )
+    values = np.asarray(sorted(rows) if isinstance(rows, set) else rows)
+    if values.dtype == bool and values.ndim == 1:
+        entries, members = _lined_up(rows, table)
+        values = members[values[entries]]
+    return fitted(table, values, places)
 
 
 def _position(place: int, table: Table) -> int:
@@ -82,14 +92,36 @@ def _position(place: int, table: Table) -> int:
     return own[place]
 
 
-def _from_labels(labels: Any, table: Table, name: str) -> Clustering:
+def _lined_up(labels: Any, table: Table) -> tuple[Array, Array]:
+    """Which entries are about which rows: a Series by its index, and anything else by place."""
+    rows = np.arange(table.size)
+    if table.index is not None and hasattr(labels, "iloc") and not labels.index.equals(table.index):
+        is_unique = labels.index.is_unique and table.index.is_unique
+        entries = labels.index.get_indexer(table.index) if is_unique else np.full(table.size, -1)
+        if (entries[table.rows] >= 0).all():
+            return entries[table.rows], table.rows
+        # A Series that was made from a bare array has no index but its places.
+        if labels.index.tolist() != rows.tolist():
+            raise InputError(
+                f"expected a label for each of the {table.size:,} rows, but the labels' index "
+                "does not match the table's; .to_numpy() ignores it"
+            )
+    if len(labels) != table.size:
+        raise InputError(
+            f"expected a label for each of the {table.size:,} rows, not {len(labels):,}"
+        )
+    return rows, rows
+
+
+def _from_labels(labels: Any, table: Table, name: str, as_truth: bool) -> Clustering:
     from subtui.files.binary import arrow_column
     from subtui.files.cells import Cells, to_columns
 
-    if (labels := np.asarray(labels)).shape != (table.size,):
+    if (values := np.asarray(labels)).ndim != 1:
         raise InputError(
-            f"expected a label for each of the {table.size:,} rows, not the shape {labels.shape}"
+            f"expected a label for each of the {table.size:,} rows, not the shape {values.shape}"
         )
-    return from_labels(
-        to_columns(Cells([name], [arrow_column(labels)], [], exact=True), ReadOptions())[0], table
-    )
+    entries, rows = _lined_up(labels, table)
+    cells = Cells([name], [arrow_column(values[entries])], [], exact=True, keeps_words=True)
+    column = to_columns(cells, ReadOptions())[0]
+    return (from_classes if as_truth else from_labels)(column, table, rows)

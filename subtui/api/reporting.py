@@ -1,57 +1,71 @@
 """The HTML report."""
 
-import os
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-from subtui.algorithms.running import run_all
-from subtui.api.clustering import algorithms_of
-from subtui.api.given import clusterings_of, truth_of
+from subtui.algorithms import algorithms_of
+from subtui.api.given import with_given
+from subtui.api.options import Data, File, Given, Names, Watcher, listed, public
 from subtui.api.request import Request, is_saved
-from subtui.api.result import Watcher
-from subtui.api.searching import searching
-from subtui.discovery.discover import discover
+from subtui.api.running import carry_out
 from subtui.export.files import write_report
-from subtui.files.roles import require_features
 from subtui.files.writing import check_target
+from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.progress import finish
+from subtui.subspaces.scores.base import Score
+from subtui.workspace import jobs
+from subtui.workspace.searcher import Searcher
 
 
+@public
 def report(
-    data: Any,
-    path: "str | os.PathLike[str]",
+    data: Data,
+    path: File,
     *,
-    cluster: Sequence[str] = (),
-    result: Sequence[Any] = (),
-    truth: Any = None,
     overwrite: bool = False,
-    progress: Watcher = bool,
-    **options: Any,
+    cluster: Names = (),
+    result: Sequence[Given] = (),
+    truth: Given | None = None,
+    unlike: str | None = None,
+    clusters: int | None = None,
+    score: "str | Score | Callable[[Array], float] | None" = None,
+    budget: int | None = None,
+    sample: int | str | None = None,
+    groups: int | None = None,
+    similarity: str | None = None,
+    projection: str | None = None,
+    label: Names | None = None,
+    id: Names | None = None,
+    columns: Names | None = None,
+    exclude: Names | None = None,
+    where: str | None = None,
+    prepare: str = "auto",
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: int | str | None = None,
+    na: Names | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    progress: Watcher | None = None,
 ) -> None:
     """Write one HTML page: of a table's alternatives and groups, or of what a workspace holds."""
-    request, algorithms = Request.of(options), algorithms_of(cluster)
+    request, algorithms = Request.of(locals()), algorithms_of(listed(cluster))
     check_target(path := Path(path), [], overwrite, (".html", ".htm"))
     with request.working() as pool:
-        work = request.open(data)
-        results = [*work.results, *(c for each in result for c in clusterings_of(each, work.table))]
-        work = replace(work, truth=truth_of(truth, work.table) or work.truth)
-        check_target(path, replace(work, results=tuple(results)).inputs, overwrite)
-        if not is_saved(data):
-            prepared, settings = work.stage.prepared, request.settings
-            found = finish(discover(prepared, pool, settings.unlike, settings.clusters), progress)
-            work = work.with_stage(discovery=found)
-            if work.table.features:
-                hierarchy = finish(searching(work.stage, pool), progress)
-                work = work.with_stage(hierarchy=hierarchy, searched=True)
-        if algorithms or results:
-            require_features(work.table)
-        for outcome in (
-            finish(run_all(work.stage.prepared, algorithms, pool), progress) if algorithms else ()
-        ):
-            if isinstance(outcome, InputError):
-                raise outcome
-            results.append(outcome)
-        finish(write_report(replace(work, results=tuple(results)), path, pool), progress)
+        workspace = with_given(request.open(data), listed(result), truth)
+        check_target(path, workspace.inputs, overwrite)
+        if not is_saved(data) or workspace.carried:
+            workspace = carry_out(jobs.discover(workspace, pool), workspace, progress)
+            if workspace.table.features:
+                job = jobs.search(workspace, Searcher(workspace.stage.search_task, pool))
+                workspace = carry_out(job, workspace, progress)
+        if algorithms:
+            job, failures = jobs.cluster(workspace, pool, algorithms), list[str]()
+            workspace = carry_out(job, workspace, progress, failures)
+            if failures:
+                raise InputError(failures[0])
+        finish(write_report(workspace, path, pool), progress)

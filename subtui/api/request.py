@@ -1,4 +1,4 @@
-"""From the data and keyword options that every function takes to a table, settings and a pool."""
+"""From the data and the options that every function takes to a workspace and a pool."""
 
 import os
 import sys
@@ -9,16 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from subtui.files.options import ReadOptions
-from subtui.files.roles import require_features
 from subtui.files.source import Source
 from subtui.files.tables import configure, frame_table, read_table, reading
-from subtui.geometry.prepare import Prepared
 from subtui.model.errors import InputError
 from subtui.model.table import Table
 from subtui.parallel import Pool, permitted_cores, plain_libraries
-from subtui.workspace.options import parse_options
+from subtui.workspace import edits, saved
+from subtui.workspace.options import checked, read_options_from, settings_from
 from subtui.workspace.settings import Settings
-from subtui.workspace.snapshot import SUFFIX, Origin, Snapshot, Stage
+from subtui.workspace.state import SUFFIX, Origin, Workspace
 
 
 @dataclass(frozen=True)
@@ -29,9 +28,15 @@ class Request:
     scheduler: str | None = None
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Request":
-        read, settings, rest = parse_options(options, "threads", "scheduler")
-        return cls(read, settings, **rest)
+    def of(cls, arguments: Mapping[str, Any]) -> "Request":
+        """From those of a function's arguments that are options. None leaves the default."""
+        threads = arguments.get("threads")
+        return cls(
+            read=read_options_from(arguments),
+            settings=settings_from(arguments),
+            threads=None if threads is None else checked("threads", threads),
+            scheduler=arguments.get("scheduler"),
+        )
 
     def pool(self, gentle: bool = False) -> Pool:
         if self.scheduler is None:
@@ -57,45 +62,30 @@ class Request:
         pa.set_cpu_count(self.threads or permitted_cores())
         if isinstance(data, str | os.PathLike):
             data = source_of(data)
-        return (
-            read_table(data, self.read)
-            if isinstance(data, Source)
-            else frame_table(data, self.read)
-        )
+        if isinstance(data, Source):
+            return read_table(data, self.read)
+        return frame_table(data, self.read)
 
-    def prepared(self, data: Any) -> Prepared:
-        return Prepared(self.table(data), self.settings.prepare, self.settings.seed)
-
-    def start(self, data: Any, needs_numbers: bool = True) -> Snapshot:
+    def start(self, data: Any) -> Workspace:
         """A table with no results yet. Of a saved workspace, only the table is taken."""
         if is_saved(data):
-            from subtui.workspace.saved import load
+            before = saved.load(Path(data))
+            origin = Origin(before.origin.path, before.origin.read.narrowed_by(self.read))
+            return Workspace.of(self.table(before.whole.table), self.settings, origin)
+        path = Path(data) if isinstance(data, str | os.PathLike) and data != "-" else None
+        origin = Origin(path.absolute() if path and path.is_file() else None, self.read)
+        return Workspace.of(self.table(data), self.settings, origin)
 
-            saved = load(Path(data))
-            origin, data = saved.origin, saved.stages[0].prepared.table
-        else:
-            path = Path(data) if isinstance(data, str | os.PathLike) and data != "-" else None
-            origin = Origin(path.absolute() if path and path.is_file() else None, self.read)
-        prepared = self.prepared(data)
-        if needs_numbers:
-            with reading(prepared.table.name):
-                require_features(prepared.table)
-        return Snapshot(origin, (Stage(prepared, self.settings),))
-
-    def open(self, data: Any) -> Snapshot:
+    def open(self, data: Any) -> Workspace:
         """A saved workspace with all its results, or else a table."""
         if not is_saved(data):
-            return self.start(data, needs_numbers=False)
+            return self.start(data)
         if self.read != ReadOptions() or replace(self.settings, groups=None) != Settings():
             raise InputError("a saved workspace keeps its own options for reading and searching")
-        from subtui.workspace.saved import load
-
-        saved = load(Path(data))
+        workspace = saved.load(Path(data))
         if self.settings.groups:
-            return saved.with_stage(
-                settings=replace(saved.stage.settings, groups=self.settings.groups)
-            )
-        return saved
+            return edits.set_groups(workspace, workspace.prepared, self.settings.groups)
+        return workspace
 
 
 def is_saved(data: Any) -> bool:

@@ -1,27 +1,26 @@
 """What the results of the public functions have in common."""
 
 import json
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from subtui.api.options import File
+from subtui.export.files import FIGURES, write_plots
 from subtui.export.summaries import Grid
 from subtui.files.writing import check_target, replacing
-from subtui.model.progress import Progress, Work, finish
-from subtui.model.table import Table
-from subtui.model.text import printable
-from subtui.workspace.snapshot import SUFFIX, Snapshot
+from subtui.model.clustering import Clustering
+from subtui.model.table import Column, Table
+from subtui.model.text import inert, printable
+from subtui.workspace import saved
+from subtui.workspace.state import SUFFIX, Workspace
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
     from subtui.views.plots import Plot
-
-Watcher = Callable[[Progress], object]
-Value = TypeVar("Value")
 
 
 class Heading(str):
@@ -30,12 +29,16 @@ class Heading(str):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    snapshot: Snapshot
+    workspace: Workspace
     suffixes: ClassVar[tuple[str, ...]] = (SUFFIX, ".json", ".csv", ".svg", ".png")
 
     @property
     def table(self) -> Table:
-        return self.snapshot.table
+        return self.workspace.whole.table
+
+    @property
+    def clusterings(self) -> Sequence[Clustering]:
+        return self.workspace.clusterings
 
     @property
     def categories(self) -> Sequence[str]:
@@ -66,36 +69,64 @@ class Result:
             printable(part) if isinstance(part, str) else _plain(part) for part in self.summary()
         )
 
-    def save(self, path: "str | os.PathLike[str]", overwrite: bool = False) -> None:
-        """In the format that the extension names. A .subtui file can be opened on screen."""
-        check_target(path := Path(path), self.snapshot.inputs, overwrite, self.suffixes)
-        if path.suffix.lower() == SUFFIX:
-            from subtui.workspace.saved import save
+    def save(self, path: File, overwrite: bool = False, model_only: bool = False) -> None:
+        """In the format that the extension names. A .subtui file can be opened on screen.
 
-            save(self.snapshot, path)
-        elif path.suffix.lower() in (".svg", ".png"):
-            from subtui.export.figures import write_figure
-
+        If it is `model_only`, it serves `apply` alone, and holds nothing of any row.
+        """
+        path = Path(path)
+        check_target(
+            path, self.workspace.inputs, overwrite, (SUFFIX,) if model_only else self.suffixes
+        )
+        if model_only:
+            saved.save_models(self.workspace, path)
+        elif path.suffix.lower() == SUFFIX:
+            saved.save(self.workspace, path)
+        elif path.suffix.lower() in FIGURES:
+            write_plots(self.plots(), path)
+        elif path.suffix.lower() == ".json":
             with replacing(path) as file:
-                write_figure(self.plots(), path.suffix, file)
+                file.write(json.dumps(self.to_dict(), allow_nan=False).encode() + b"\n")
         else:
-            self._write(path)
+            self._write_table(path)
 
-    def _write(self, path: Path) -> None:
-        from subtui.model.text import inert
+    def _write_table(self, path: Path) -> None:
+        with replacing(path) as file:
+            self.to_frame().map(_guarded).to_csv(file, index=False)
+
+
+class LabelledResult(Result):
+    """Has a label for each row, in one or more ways."""
+
+    def label_columns(self) -> list[Column]:
+        from subtui.export.tables import label_column
+
+        return list(map(label_column, self.clusterings))
+
+    def to_frame(self) -> "DataFrame":
+        """The identifiers and the labels, under the index of the frame that was given.
+
+        -1 is in no cluster. A row that was filtered out or could not be assessed is empty.
+        """
+        from subtui.export.tables import to_frame
+
+        return to_frame(self.table, self.label_columns())
+
+    def _write_table(self, path: Path) -> None:
+        from subtui.export.tables import identifiers, write_table
 
         with replacing(path) as file:
-            if path.suffix.lower() == ".json":
-                file.write(json.dumps(self.to_dict(), allow_nan=False).encode() + b"\n")
-            else:
-                guarded = self.to_frame().map(
-                    lambda cell: (
-                        inert(", ".join(cell) if isinstance(cell, list) else cell)
-                        if isinstance(cell, list | str)
-                        else cell
-                    )
-                )
-                guarded.to_csv(file, index=False)
+            write_table([*identifiers(self.table), *self.label_columns()], path.suffix, file)
+
+
+def labels_document(clustering: Clustering) -> dict[str, list[int]]:
+    return {"labels": clustering.labels.tolist(), "unlabelled": clustering.unlabelled.tolist()}
+
+
+def _guarded(cell: object) -> object:
+    if isinstance(cell, list):
+        cell = ", ".join(cell)
+    return inert(cell) if isinstance(cell, str) else cell
 
 
 def _plain(grid: Grid) -> str:
@@ -109,25 +140,3 @@ def _plain(grid: Grid) -> str:
         for name, width in zip(grid.header, widths, strict=True)
     ]
     return "\n".join("  ".join(map(format, line, forms)).rstrip() for line in lines)
-
-
-class Interrupted(KeyboardInterrupt):
-    """`result` has what was finished."""
-
-    def __init__(self, result: Result) -> None:
-        super().__init__()
-        self.result = result
-
-
-def run(work: Work[Value], watch: Watcher, so_far: Callable[[list[Any]], Result]) -> Value:
-    """Finish the work. If it is interrupted, `so_far` makes a result of its partial ones."""
-    partials: list[Any] = []
-
-    def collect(progress: Progress) -> None:
-        partials.extend([progress.partial] * (progress.partial is not None))
-        watch(progress)
-
-    try:
-        return finish(work, collect)
-    except KeyboardInterrupt:
-        raise Interrupted(so_far(partials)) from None

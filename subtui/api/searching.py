@@ -1,25 +1,25 @@
 """Subspace search."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from subtui.api.options import Data, Names, Watcher, public
 from subtui.api.request import Request
-from subtui.api.result import Heading, Result, Watcher, run
+from subtui.api.result import Heading, Result
+from subtui.api.running import Interrupted, carry_out
 from subtui.export.summaries import Grid, groups_grid
-from subtui.model.progress import Progress, Work, finish
+from subtui.model.arrays import Array
 from subtui.model.text import count
 from subtui.parallel import Pool
-from subtui.subspaces.grouping import Group, Hierarchy, group_subspaces
-from subtui.subspaces.search import Found
-from subtui.workspace.snapshot import Stage
+from subtui.subspaces.grouping import Group, Hierarchy
+from subtui.subspaces.scores.base import Score
+from subtui.workspace import jobs
+from subtui.workspace.searcher import Searcher
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from subtui.views.plots import Plot
-
-_KEPT_IF_STOPPED = 500
 
 
 class SearchResult(Result):
@@ -27,12 +27,12 @@ class SearchResult(Result):
 
     @property
     def hierarchy(self) -> Hierarchy:
-        assert self.snapshot.stage.hierarchy
-        return self.snapshot.stage.hierarchy
+        assert self.workspace.stage.hierarchy
+        return self.workspace.stage.hierarchy
 
     @property
     def groups(self) -> list[Group]:
-        return self.hierarchy.cut(self.hierarchy.level(self.snapshot.stage.settings.groups))
+        return self.workspace.stage.groups
 
     def to_dict(self) -> dict[str, Any]:
         found, table, groups = self.hierarchy.found, self.table, self.groups
@@ -48,8 +48,8 @@ class SearchResult(Result):
             "evaluated": found.evaluated,
             "complete": found.complete,
             "seconds": {"search": found.seconds, "grouping": self.hierarchy.seconds},
-            "score": self.snapshot.stage.settings.score.spec,
-            "partial": self.snapshot.partial,
+            "score": self.workspace.settings.score.spec,
+            "partial": self.workspace.partial,
             "chance": found.chance,
             "notes": list(found.notes),
         }
@@ -79,34 +79,43 @@ class SearchResult(Result):
     def plots(self) -> "Sequence[Plot]":
         from subtui.export.pictures import group_plots
 
-        return group_plots(self.snapshot.stage)
+        return group_plots(self.workspace.stage)
 
 
-def searching(stage: Stage, pool: Pool) -> Work[Hierarchy]:
-    prepared, settings = stage.prepared, stage.settings
-    found = yield from settings.search(prepared, pool).run(settings.budget_for(prepared))
-    yield Progress("grouping", partial=found)
-    return (yield from group_subspaces(prepared, found, settings.similarity, pool))
-
-
-def search(data: Any, *, progress: Watcher = bool, **options: Any) -> SearchResult:
-    """Find the subspaces in which rows group, and reduce them to a few different views.
-
-    `data` is a pandas or Polars frame, an array or a path, and the options are the command line's.
-    `score` may also be a function of a subspace's rows × columns.
-    """
-    request = Request.of(options)
+@public
+def search(
+    data: Data,
+    *,
+    score: "str | Score | Callable[[Array], float] | None" = None,
+    budget: int | None = None,
+    sample: int | str | None = None,
+    groups: int | None = None,
+    similarity: str | None = None,
+    projection: str | None = None,
+    label: Names | None = None,
+    id: Names | None = None,
+    columns: Names | None = None,
+    exclude: Names | None = None,
+    where: str | None = None,
+    prepare: str = "auto",
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: int | str | None = None,
+    na: Names | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    progress: Watcher | None = None,
+) -> SearchResult:
+    """Find the subspaces in which rows group, and reduce them to a few different views."""
+    request = Request.of(locals())
     with request.working() as pool:
-        start = request.start(data)
-
-        def so_far(partials: list[Found]) -> Result:
-            if not partials:
-                raise KeyboardInterrupt
-            found = replace(partials[-1].thinned(_KEPT_IF_STOPPED), complete=False)
-            grouping = group_subspaces(
-                start.stage.prepared, found, request.settings.similarity, Pool(1)
-            )
-            return SearchResult(replace(start.with_stage(hierarchy=finish(grouping)), partial=True))
-
-        hierarchy = run(searching(start.stage, pool), progress, so_far)
-    return SearchResult(start.with_stage(hierarchy=hierarchy, searched=True))
+        workspace = request.start(data)
+        job = jobs.search(workspace, Searcher(workspace.stage.search_task, pool))
+        try:
+            return SearchResult(carry_out(job, workspace, progress))
+        except Interrupted as stopped:
+            so_far = stopped.workspace
+            raise Interrupted(carry_out(jobs.group(so_far, Pool(1)), so_far, None)) from None

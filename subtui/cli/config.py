@@ -9,12 +9,13 @@ import click
 
 from subtui.model.errors import InputError, unknown
 
-_PER_RUN = ("as_json", "output", "force")
+_PER_RUN = ("as_json", "output", "force", "model_only")
 
 
 def config_path() -> Path:
-    base = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-    return Path(base, "subtui", "config.toml")
+    from platformdirs.unix import Unix
+
+    return Unix("subtui").user_config_path / "config.toml"
 
 
 def configure(context: click.Context, commands: Mapping[str, click.Command]) -> None:

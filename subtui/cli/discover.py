@@ -14,12 +14,21 @@ from subtui.cli.running import deliver
 @options.data
 @options.as_json
 @options.output("labels (.csv, .parquet), .subtui, .json, .svg or .png")
+@click.option(
+    "--model-only", is_flag=True, help="Put no rows in the .subtui file, only what apply needs."
+)
 @options.discovering
 @click.option("--levels", is_flag=True, help="Add coarser and finer labels to -o and --json.")
 @click.option("--verbose", is_flag=True, help="Say what was tried, and why it was kept or dropped.")
 @options.reading
 def discover(
-    data: str, as_json: bool, output: Path | None, force: bool, verbose: bool, **given: Any
+    data: str,
+    as_json: bool,
+    output: Path | None,
+    force: bool,
+    model_only: bool,
+    verbose: bool,
+    **given: Any,
 ) -> None:
     """Find and explain the ways in which the rows cluster.
 
@@ -38,6 +47,7 @@ def discover(
         as_json,
         output,
         force,
+        model_only,
     )
     for text in result.discovery.notes:
         note(text)

@@ -28,7 +28,7 @@ def explore(keys: dict[str, str] | None, data: str, **given: Any) -> int:
     """
     from subtui.api.exploring import run_app
 
-    return run_app(data, keys=keys, **given).return_code or 0
+    return run_app(data, given | {"keys": keys}).return_code or 0
 
 
 @click.command(cls=options.Command)
@@ -57,4 +57,4 @@ def demo(keys: dict[str, str] | None, name: str, **given: Any) -> int:
     if name in USE_CASES and not (given["cluster"] or given["result"]):
         spec, classes = USE_CASES[name]
         given |= {"cluster": [spec], "truth": given["truth"] or classes}
-    return run_app(SAMPLES[name], keys=keys, **given).return_code or 0
+    return run_app(SAMPLES[name], given | {"keys": keys}).return_code or 0

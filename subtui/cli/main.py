@@ -26,7 +26,8 @@ from subtui.cli.running import Termination
 from subtui.cli.search import search
 from subtui.model.errors import InputError
 
-USAGE, INTERRUPTED, TERMINATED = 2, 130, 143
+USAGE = 2
+_SIGNALLED = 128  # plus the signal's number, as shells report it
 
 
 class _Commands(click.Group):
@@ -91,7 +92,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         output.note("subtui: out of memory")
     except (click.Abort, KeyboardInterrupt):
-        return TERMINATED if Termination.received else INTERRUPTED
+        return _SIGNALLED + Termination.received
     except OSError as error:
         output.note(f"subtui: {error}")
     return USAGE

@@ -4,18 +4,22 @@ import json
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from subtui.model.progress import Progress
-from subtui.model.text import count, printable
+from subtui.model.text import count, listed, printable
 
 if TYPE_CHECKING:
+    from rich import progress as bars
+
     from subtui.model.table import Table
 
 _PIPE_CLOSED = 141
-_LOG_INTERVAL, _BAR_INTERVAL = 10.0, 0.1
+_LOG_INTERVAL, _BAR_INTERVAL = 10.0, 0.1  # seconds
+_BAR_DELAY = 0.3  # seconds; quicker work shows no bar
 
 
 def _write(text: str) -> None:
@@ -40,7 +44,8 @@ def print_json(document: Any) -> None:
 
 
 def note(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    with suppress(OSError):  # a terminal that has gone must not cost the result
+        print(printable(text), file=sys.stderr, flush=True)
 
 
 def note_reading(table: "Table", categories: Sequence[str] = ()) -> None:
@@ -52,9 +57,15 @@ def note_reading(table: "Table", categories: Sequence[str] = ()) -> None:
     size = f"{len(table.rows):,} rows × {count(len(table.features), 'feature')}"
     if categories:
         size += f" and {count(len(categories), 'text column')}"
-    left_out = f"; not searched: {', '.join(others[:8])}{', …' * (len(others) > 8)}" * bool(others)
-    note(f"{table.name}: {size}{left_out}")
-    remarks = [f"{column.name}: {text}" for column in table.columns for text in column.notes]
+    if others:
+        size += f"; not searched: {listed(others, 8)}"
+    note(f"{table.name}: {size}")
+    remarks = [
+        f"{column.name}: {text}"
+        for column in table.columns
+        if not column.is_excluded
+        for text in column.notes
+    ]
     for text in [*table.notes[1:], *remarks][:10]:
         note(text)
 
@@ -87,24 +98,45 @@ class Meter:
     """A bar on a terminal, and a plain line now and then in a log."""
 
     def __init__(self) -> None:
-        self._terminal, self._drawn = sys.stderr.isatty(), False
-        self._due = time.monotonic() + (0.3 if self._terminal else _LOG_INTERVAL)
+        self._is_terminal = sys.stderr.isatty()
+        self._due = time.monotonic() + (_BAR_DELAY if self._is_terminal else _LOG_INTERVAL)
+        self._bar: bars.Progress | None = None
 
     def __call__(self, progress: Progress) -> None:
         if time.monotonic() < self._due:
             return
-        self._due = time.monotonic() + (_BAR_INTERVAL if self._terminal else _LOG_INTERVAL)
-        if not self._terminal:
+        self._due = time.monotonic() + (_BAR_INTERVAL if self._is_terminal else _LOG_INTERVAL)
+        if not self._is_terminal:
             note(str(progress))
             return
-        filled = 20 * progress.done // progress.total if progress.total else 0
-        sys.stderr.write(f"\r\x1b[K[{'#' * filled:<20}] {printable(str(progress))[:55]}")
-        sys.stderr.flush()
-        self._drawn = True
+        with suppress(OSError):
+            self._bar = self._bar or _started_bar()
+            for task in self._bar.task_ids:  # a task that had a total cannot be without one again
+                self._bar.remove_task(task)
+            text = printable(str(progress))
+            self._bar.add_task(text, total=progress.total or None, completed=progress.done)
 
     def __enter__(self) -> "Meter":
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._drawn:
-            sys.stderr.write("\r\x1b[K")
+        if self._bar:
+            with suppress(OSError):
+                self._bar.stop()
+
+
+def _started_bar() -> "bars.Progress":
+    from rich import progress as bars
+    from rich.console import Console
+
+    bar = bars.Progress(
+        bars.BarColumn(20),
+        bars.TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.start()
+    return bar

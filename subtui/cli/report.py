@@ -7,6 +7,7 @@ import click
 
 from subtui.cli import options
 from subtui.cli.output import Meter, note
+from subtui.cli.running import saving_if_interrupted
 
 
 @click.command(cls=options.Command)
@@ -24,6 +25,6 @@ def report(data: str, output: Path, force: bool, **given: Any) -> None:
     """
     from subtui.api import reporting
 
-    with Meter() as meter:
+    with saving_if_interrupted(output), Meter() as meter:
         reporting.report(data, output, overwrite=force, progress=meter, **given)
     note(f"saved {output}")

@@ -6,29 +6,36 @@ from dataclasses import replace
 import numpy as np
 
 from subtui.discovery import parameters
-from subtui.discovery.alternative import Alternative, Discovery, Evidence
 from subtui.discovery.checks import follows_row_order, stability
 from subtui.discovery.choose import grains
 from subtui.discovery.finding import Finding
 from subtui.discovery.frame import Frame, draw_frame
-from subtui.discovery.labeller import Labeller, fit_labeller, label_rows
+from subtui.discovery.labeller import MixtureLabeller, fit_labeller, label_rows
 from subtui.discovery.labels import numbers_by_size
 from subtui.discovery.partitions import best_candidate, ranked_candidates, with_count
+from subtui.discovery.result import Alternative, Discovery
 from subtui.discovery.select import Selection
 from subtui.discovery.space import space_of
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.valleys import find_valleys
+from subtui.model.clustering import from_statuses
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
+from subtui.model.provenance import Discovered, Evidence
 from subtui.parallel import Pool
 
 
 def discover(
-    prepared: Prepared, pool: Pool, unlike: str | None = None, clusters: int | None = None
+    prepared: Prepared,
+    pool: Pool,
+    unlike: str | None = None,
+    clusters: int | None = None,
+    prefix: str = "",
 ) -> Work[Discovery]:
     """Yields a `Discovery` as the partial result after each alternative is labelled.
 
     `unlike` names a known grouping to look past. With `clusters`, every answer has that many.
+    The answers' names start with `prefix`.
     """
     began = time.perf_counter()
     if clusters and clusters > parameters.MOST_CLUSTERS:
@@ -58,12 +65,12 @@ def discover(
     for done, found in enumerate(findings, 1):
         number = len(result.alternatives) + 1
         evidence = Evidence.SEPARATE if found.is_separate else Evidence.OVERLAPPING
-        if new := _labelled(f"alternative_{number}", found, evidence, bool(clusters), pool):
+        if new := _labelled(f"{prefix}alternative_{number}", found, evidence, bool(clusters), pool):
             result = replace(result, alternatives=(*result.alternatives, new))
         yield Progress("labelling rows", done, len(findings), result)
     if not result.alternatives:
         yield Progress("cutting the cloud")
-        result = replace(result, segments=_segments(frame, clusters, pool))
+        result = replace(result, segments=_segments(f"{prefix}segments", frame, clusters, pool))
     return replace(result, complete=True, seconds=time.perf_counter() - began)
 
 
@@ -74,7 +81,7 @@ def load_libraries() -> None:
     find_valleys(np.zeros((1, 2)))
 
 
-def _segments(frame: Frame, clusters: int | None, pool: Pool) -> Alternative | None:
+def _segments(name: str, frame: Frame, clusters: int | None, pool: Pool) -> Alternative | None:
     """The best cut of all the columns; None if the rows are all alike."""
     found = None
     if space := space_of(frame, np.arange(len(frame.columns))):
@@ -83,7 +90,7 @@ def _segments(frame: Frame, clusters: int | None, pool: Pool) -> Alternative | N
     if found and clusters:
         found = with_count(found, clusters, pool)
     if found:
-        return _labelled("segments", found, Evidence.NONE, True, pool)
+        return _labelled(name, found, Evidence.NONE, True, pool)
     if clusters:
         raise InputError(f"there are too few different rows for {clusters} clusters")
     return None
@@ -100,21 +107,22 @@ def _labelled(
     if numbers.max() < 1:
         return None
     labels[labels >= 0], labeller = numbers[labels[labels >= 0]], labeller.numbered(numbers)
-    return Alternative(
-        name=name,
-        table=frame.prepared.table,
-        telling=tuple(dict.fromkeys(frame.columns[found.codes].tolist())),
-        labels=labels,
+    provenance = Discovered(
+        telling=tuple(frame.names(found.codes)),
         evidence=evidence,
         strength=found.strength,
         stability=stability(found),
-        labeller=labeller,
         levels=_levels(found, labeller, pool),
         follows_row_order=follows_row_order(found),
     )
+    table = frame.prepared.table
+    columns = tuple(
+        sorted(set(frame.columns[found.codes].tolist()) & set(table.features))
+    )  # only numbers can be judged in
+    return from_statuses(name, labels, provenance, table, columns, model=labeller)
 
 
-def _levels(found: Finding, own: Labeller, pool: Pool) -> tuple[Labeller, ...]:
+def _levels(found: Finding, own: MixtureLabeller, pool: Pool) -> tuple[MixtureLabeller, ...]:
     """A factor that shares its columns with others has no other grain there."""
     if found.pieces is not None:
         return (own,)

@@ -1,8 +1,6 @@
 """Label: a saved model that labels the rows of any table with its columns."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 import numpy as np
 
@@ -13,34 +11,16 @@ from subtui.discovery.labels import cluster_count, one_hot, renumbered
 from subtui.discovery.mixture import SURE_ODDS, Mixture, fit_mixture
 from subtui.discovery.space import Space
 from subtui.model.arrays import Array
-from subtui.model.clustering import NO_CLUSTER, NOT_ASSESSED
+from subtui.model.clustering import NO_CLUSTER, NOT_ASSESSED, OUTSIDE
+from subtui.model.labeller import Labeller
 from subtui.model.table import Table
 from subtui.parallel import Pool
 
 _CHUNK_ROWS, _CHUNK_CELLS = 16_384, 8_000_000  # for one task: little memory, and little overhead
 
 
-class Labels(Protocol):
-    """What labels rows: a `Labeller`, or one that an earlier release saved."""
-
-    @property
-    def names(self) -> Sequence[str]:
-        """The columns that it judges by."""
-
-    @property
-    def numbers(self) -> Sequence[str]:
-        """Those of them that have to hold numbers."""
-
-    @property
-    def count(self) -> int:
-        """The number of clusters."""
-
-    def label(self, table: Table, rows: Array) -> Array:
-        """For each of these rows a cluster, NO_CLUSTER or NOT_ASSESSED."""
-
-
 @dataclass(frozen=True, eq=False)
-class Labeller:
+class MixtureLabeller:
     """A coded row becomes the point (row − `mean`) @ `axes`, which the mixture labels.
 
     `middles` and `spreads` are components × codes, for rows with empty cells. If it is `total`,
@@ -83,7 +63,7 @@ class Labeller:
             labels[doubtful] = np.where(empty.any(axis=1), NOT_ASSESSED, NO_CLUSTER)
         return labels
 
-    def numbered(self, numbers: Array) -> "Labeller":
+    def numbered(self, numbers: Array) -> "MixtureLabeller":
         """With cluster i as numbers[i], and without the clusters for which that is negative."""
         old, owners = self.mixture, numbers[self.mixture.owners]
         kept = owners >= 0
@@ -124,7 +104,7 @@ def likeliest(
 
 def fit_labeller(
     frame: Frame, space: Space, labels: Array, total: bool = False, pieces: Array | None = None
-) -> Labeller:
+) -> MixtureLabeller:
     """The model of these labels of the space's rows."""
     mixture = fit_mixture(space.points, renumbered(labels), pieces)
     coding = frame.coding.take(space.codes)
@@ -138,18 +118,18 @@ def fit_labeller(
     pooled = squares.sum(axis=0) / len(labels) + parameters.NEGLIGIBLE**2
     spreads = np.sqrt((squares + parameters.LEAST_ROWS * pooled) / (sizes + parameters.LEAST_ROWS))
     mean = space.values.mean(axis=0)
-    return Labeller(coding, mean, space.axes, mixture, middles, spreads, total)
+    return MixtureLabeller(coding, mean, space.axes, mixture, middles, spreads, total)
 
 
-def label_rows(labeller: Labels, table: Table, pool: Pool) -> Array:
-    """Int16, a label for each row of the file; a row that a filter left out is in no cluster."""
+def label_rows(labeller: Labeller, table: Table, pool: Pool) -> Array:
+    """Int16, a status for each row of the file."""
     step = max(1, min(_CHUNK_ROWS, _CHUNK_CELLS // len(labeller.names)))
     chunks = np.split(table.rows, range(step, len(table.rows), step))
-    labels = np.full(table.size, NO_CLUSTER, np.int16)
+    labels = np.full(table.size, OUTSIDE, np.int16)
     labels[table.rows] = np.concatenate(list(pool.local(_label, (labeller, table), chunks)))
     return labels
 
 
-def _label(shared: tuple[Labels, Table], rows: Array) -> Array:
+def _label(shared: tuple[Labeller, Table], rows: Array) -> Array:
     labeller, table = shared
     return labeller.label(table, rows)

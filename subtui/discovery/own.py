@@ -8,7 +8,7 @@ import numpy as np
 from subtui.discovery import parameters
 from subtui.discovery.borders import borders_of, rounded_within, weakest_links
 from subtui.discovery.frame import draw_frame
-from subtui.discovery.labeller import Labeller, fit_labeller
+from subtui.discovery.labeller import MixtureLabeller, fit_labeller
 from subtui.discovery.propose import propose
 from subtui.discovery.space import space_of
 from subtui.geometry.prepare import Prepared
@@ -23,7 +23,7 @@ _ROWS = 1200
 _PAIRS = 4000
 
 
-def own_clusters(prepared: Prepared, subspace: Subspace) -> Labeller | None:
+def own_clusters(prepared: Prepared, subspace: Subspace) -> MixtureLabeller | None:
     """Of a few quick candidates, the one with the surest valleys, if all its borders are such.
 
     This is for colouring many small pictures, so there is no test against twins.

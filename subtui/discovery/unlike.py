@@ -20,12 +20,15 @@ from subtui.model.text import count
 def known_classes(table: Table, name: str) -> tuple[str, list[str]]:
     """The name and the classes of the column that --unlike gives."""
     column = table.columns[table.find(name)]
-    classes = column.categories[1]
+    codes, names = column.categories
+    classes = [
+        names[code] for code in np.flatnonzero(np.bincount(codes[table.rows] + 1)[1:]).tolist()
+    ]
     if not 2 <= len(classes) <= max(2, min(200, len(table.rows) // 4)):
         raise InputError(
             f"column {column.name!r} is no grouping: it has {count(len(classes), 'value')}"
         )
-    return column.name, list(classes)
+    return column.name, classes
 
 
 def fit_known(table: Table, name: str, sources: Sequence[Source], rows: Array, bend: bool) -> Known:

@@ -1,19 +1,17 @@
 """Everything that can be said about one clustering."""
 
-import math
 from dataclasses import dataclass
-from typing import Any
 
 from subtui.evaluation.criteria import Quality, assess
 from subtui.evaluation.diagnoses import Diagnosis, diagnose
 from subtui.evaluation.external import MEASURES, measure
-from subtui.model.clustering import Clustering
+from subtui.model.clustering import Clustering, from_column
 from subtui.model.progress import Progress, Work
 from subtui.model.table import Table
 from subtui.parallel import Pool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Standard:
     """What results are measured against: true clusters, and the classes of a label column."""
 
@@ -23,7 +21,7 @@ class Standard:
     @classmethod
     def of(cls, table: Table, truth: Clustering | None) -> "Standard":
         label = table.chosen_label
-        return cls(truth, None if label is None else Clustering.from_column(table, label))
+        return cls(truth, None if label is None else from_column(table, label))
 
     @property
     def against(self) -> dict[str, str | None]:
@@ -51,36 +49,12 @@ class Evaluation:
     standard: Standard
     external: dict[str, float | None]
 
-    def to_dict(self) -> dict[str, Any]:
-        quality = self.quality
-        figures = {
-            name: [None if math.isnan(value) else value for value in values.tolist()]
-            for name, values in quality.by_cluster.items()
-        }
-        pruning = {
-            key: quality.clustering.origin[key]
-            for key in ("kept", "stands_for")
-            if key in quality.clustering.origin
-        }
-        return {
-            "name": quality.clustering.name,
-            "clusters": len(quality.clustering),
-            "criteria": quality.overall,
-            "by_cluster": figures,
-            "diagnoses": [
-                {"kind": d.kind, "text": d.sentence, "clusters": d.clusters.tolist()}
-                for d in self.diagnoses
-            ],
-            "external": self.external,
-            "against": self.standard.against,
-            **pruning,
-        }
-
 
 def evaluate(
     table: Table, clustering: Clustering, standard: Standard, pool: Pool
 ) -> Work[Evaluation]:
+    """Yields the `Quality` as a partial result."""
     quality = yield from assess(table, clustering, pool)
-    yield Progress("measuring")
+    yield Progress("measuring", partial=quality)
     external = measure(table, clustering, standard.truth, standard.classes)
     return Evaluation(quality, diagnose(quality), standard, external)

@@ -41,14 +41,16 @@ def measure(
     union, both = _covered_cells(found.clusters, truth.clusters, table)
     values |= {
         "f1": _f1(cells.rows, known, common),
-        "accuracy": _accuracy(cells.rows, classes.labels(table.size), table.rows),
+        "accuracy": _accuracy(
+            cells.rows, np.where(classes.statuses == MIXED, MIXED, classes.labels), table.rows
+        ),
         "entropy": _purity(common, cells.rows.sizes),
         "rnia": both / union,
         "ce": _best_matching(shared) / union,
         "e4sc": _e4sc(2 * shared / (cells.sizes[:, None] + true.sizes)),
     }
-    labels = [each.labels(table.size)[table.rows] for each in (found, truth)]
-    if not any((each == MIXED).any() for each in labels):
+    if not any((each.statuses == MIXED).any() for each in (found, truth)):
+        labels = [each.labels[table.rows] for each in (found, truth)]
         values |= {
             "ari": adjusted_rand(labels[0] + 1, labels[1]),
             "nmi": nmi(labels[0] + 1, labels[1]),

@@ -1,14 +1,15 @@
 """A few clusters that keep a redundant result's coverage."""
 
 import heapq
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from subtui.evaluation.criteria import Quality
 from subtui.evaluation.sets import jaccard
 from subtui.model.arrays import Array
-from subtui.model.clustering import Clustering
+from subtui.model.clustering import Clustering, clusters_of
+from subtui.model.provenance import Pruned
 
 _BLOCK = 256
 
@@ -56,11 +57,11 @@ class Cover:
             owners = np.where(alike.max(1) > best, at + alike.argmax(1), owners)
             best = np.maximum(best, alike.max(1))
         owners[kept] = np.arange(len(kept))
-        groups = Clustering.from_labels("", owners, ()).clusters
-        origin = {
-            **whole.origin,
-            "kept": kept.tolist(),
-            "stands_for": [each.rows.tolist() for each in groups],
-        }
-        origin.pop("colours", None)
-        return Clustering(f"{whole.name} (pruned)", tuple(whole.clusters[i] for i in kept), origin)
+        stands_for = tuple(tuple(group.rows.tolist()) for group in clusters_of(owners, ()))
+        return replace(
+            whole,
+            name=f"{whole.name} (pruned)",
+            clusters=tuple(whole.clusters[i] for i in kept),
+            provenance=Pruned(whole.provenance, tuple(kept.tolist()), stands_for),
+            model=None,
+        )

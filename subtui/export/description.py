@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from subtui.export.summaries import Grid
 from subtui.geometry.prepare import Prepared
 from subtui.model.table import Role
@@ -22,23 +20,22 @@ def description(prepared: Prepared) -> dict[str, Any]:
 
 def _column(prepared: Prepared, position: int) -> dict[str, Any]:
     table, column = prepared.table, prepared.table.columns[position]
-    rows = slice(None) if table.is_whole else table.rows
-    empty = column.empty[rows]
-    values = column.values[rows][~empty] if column.missing else column.values[rows]
-    numbers = column.numeric and len(values) > 0
+    cells = column.take(slice(None) if table.is_whole else table.rows)
+    values = cells.values[~cells.empty] if column.missing else cells.values
+    numbers = column.numeric and len(values) > 0 and not column.is_excluded
     size = float(max(-values.min(), values.max())) if numbers else 0
     scale = size if size > 1e290 else 1.0  # or the sum would overflow
     searched = column.role is Role.FEATURE
     return {
         "name": column.name,
         "role": str(column.role),
-        "missing": int(np.count_nonzero(empty)),
+        "missing": len(cells.values) - len(values),
         "min": float(values.min()) if numbers else None,
         "max": float(values.max()) if numbers else None,
         "mean": float((values / scale).mean() * scale) if numbers else None,
         "reason": column.reason,
         "preparation": prepared.transform(position).description if searched else None,
-        "notes": list(column.notes),
+        "notes": [] if column.is_excluded else list(column.notes),
     }
 
 

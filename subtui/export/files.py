@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from subtui.evaluation.evaluate import Evaluation, Standard, evaluate
+from subtui.files.documents import write_json
 from subtui.files.peers import write_opensubspace
-from subtui.files.results import write_json
 from subtui.files.writing import replacing
+from subtui.model.arrays import Array
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
 from subtui.model.table import Table
 from subtui.parallel import Pool
-from subtui.workspace.snapshot import Snapshot
+from subtui.workspace import jobs
+from subtui.workspace.state import Workspace
+
+if TYPE_CHECKING:
+    from subtui.views.plots import Plot
 
 TABLES, FIGURES = (".csv", ".tsv", ".parquet"), (".svg", ".png")
 RESULTS = (".json", ".txt", ".true", *TABLES)
@@ -24,11 +29,9 @@ def write_results(clusterings: Sequence[Clustering], table: Table, path: Path) -
         if suffix == ".json":
             write_json(clusterings, table, file)
         elif suffix in TABLES:
-            from subtui.export.tables import identifiers, label_columns, write_table
+            from subtui.export.tables import identifiers, label_column, write_table
 
-            write_table(
-                [*identifiers(table), *label_columns(clusterings, None, table.size)], suffix, file
-            )
+            write_table([*identifiers(table), *map(label_column, clusterings)], suffix, file)
         elif len(clusterings) == 1:
             write_opensubspace(clusterings[0], table, file, true=suffix == ".true")
         else:
@@ -37,13 +40,33 @@ def write_results(clusterings: Sequence[Clustering], table: Table, path: Path) -
             )
 
 
-def write_report(snapshot: Snapshot, path: Path, pool: Pool) -> Work[None]:
+def write_rows(workspace: Workspace, rows: Array, path: Path) -> None:
+    """Some rows of the table, with a column for each clustering."""
+    from subtui.export.tables import label_column, row_numbers, write_table
+
+    table = workspace.whole.table
+    columns = [*table.columns, *map(label_column, workspace.clusterings)]
+    if len(rows) < table.size:
+        columns.insert(0, row_numbers(table))
+    with replacing(path) as file:
+        write_table(columns, path.suffix, file, rows)
+
+
+def write_plots(plots: "Sequence[Plot]", path: Path) -> None:
+    from subtui.export.figures import write_figure
+
+    with replacing(path) as file:
+        write_figure(plots, path.suffix, file)
+
+
+def write_report(workspace: Workspace, path: Path, pool: Pool) -> Work[None]:
     from subtui.export.report import page
 
-    standard, evaluations = Standard.of(snapshot.table, snapshot.truth), list[Evaluation]()
-    for each in (*snapshot.results, *filter(None, [snapshot.marks])):
-        evaluations.append((yield from evaluate(snapshot.table, each, standard, pool)))
+    judged = [*workspace.results, workspace.marks] if len(workspace.marks) else workspace.results
+    evaluations = []
+    for clustering in judged if workspace.table.features else ():
+        evaluations.append((yield from jobs.evaluate(workspace, pool, clustering)))
     yield Progress("drawing")
-    text = page(snapshot, evaluations)
+    text = page(workspace, evaluations)
     with replacing(path) as file:
         file.write(text.encode())

@@ -2,40 +2,40 @@
 
 import numpy as np
 
-from subtui.discovery.alternative import Alternative
 from subtui.evaluation.criteria import Quality
+from subtui.explain.explanation import telling_columns
 from subtui.geometry.prepare import Prepared
-from subtui.geometry.projection import project
-from subtui.views.alternatives import alternative_projection
+from subtui.model.clustering import Clustering
+from subtui.views.alternatives import clustering_projection
 from subtui.views.cluster_maps import cluster_maps
 from subtui.views.coverage import COLUMNS, OBJECTS, chart_of
 from subtui.views.ink import Colouring, Ink
 from subtui.views.own import own_colouring
-from subtui.views.plots import Bars, Plot, map_plots, rows_plot
-from subtui.workspace.snapshot import Stage
+from subtui.views.plots import Bars, Plot, map_plots, rows_plot, short_title
+from subtui.views.projector import Projector
+from subtui.workspace.stage import Stage
+
+_MOST_GROUPS = 24  # more would be too small to read on a page
 
 
 def group_plots(stage: Stage) -> list[Plot]:
-    if not (hierarchy := stage.hierarchy):
-        return []
-    groups = hierarchy.cut(hierarchy.level(stage.settings.groups))[:24]
-    subspaces = (hierarchy.found.subspaces[group.representative] for group in groups)
+    """Each group's representative, coloured by its own clusters."""
+    projector, method = Projector(stage.prepared), stage.settings.projection
     return [
         rows_plot(
-            project(stage.prepared, each, stage.settings.projection),
-            Ink(own_colouring(stage.prepared, each)),
+            projector.project(subspace, method, stage.hierarchy),
+            Ink(own_colouring(stage.prepared, subspace)),
         )
-        for each in subspaces
+        for subspace in stage.representatives[:_MOST_GROUPS]
     ]
 
 
-def alternative_plot(stage: Stage, alternative: Alternative) -> Plot:
-    table = stage.prepared.table
-    projection = alternative_projection(stage.prepared, alternative, stage.settings.projection)
-    title = f"{alternative.name}: {table.title(alternative.telling[:3])}" + " …" * (
-        len(alternative.telling) > 3
-    )
-    return rows_plot(projection, Ink(Colouring.of(alternative.clustering, table.size)), title)
+def clustering_plot(stage: Stage, clustering: Clustering, ink: Ink | None = None) -> Plot:
+    """In its own columns, and by default in its own colours."""
+    projection = clustering_projection(stage.prepared, clustering, stage.settings.projection)
+    names = stage.table.names(telling_columns(stage.table, clustering))
+    title = f"{clustering.name}: {short_title(names, 3)}"
+    return rows_plot(projection, ink or Ink(Colouring.of(clustering)), title)
 
 
 def quality_plots(prepared: Prepared, quality: Quality) -> list[Plot]:

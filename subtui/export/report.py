@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterator, Sequence
 from html import escape
+from typing import Any
 
 from subtui.evaluation.evaluate import Evaluation
 from subtui.export import figures, pictures, summaries
@@ -10,7 +11,9 @@ from subtui.export.description import columns_grid, description, headline
 from subtui.export.summaries import Grid
 from subtui.model.text import printable
 from subtui.views.plots import Plot
-from subtui.workspace.snapshot import Snapshot, Stage
+from subtui.workspace.command import beyond_options, command_line
+from subtui.workspace.stage import Stage
+from subtui.workspace.state import Workspace
 
 _HEAD = """<!doctype html>
 <html lang="en"><meta charset="utf-8">
@@ -32,7 +35,7 @@ _LISTED_COLUMNS, _PICTURED_RESULTS = 500, 6
 
 
 def _tag(name: str, text: str, numbers: bool = False) -> str:
-    return f"<{name}{' class=n' * numbers}>{escape(printable(text))}</{name}>"
+    return f"<{name}{' class=n' if numbers else ''}>{escape(printable(text))}</{name}>"
 
 
 def _table(grid: Grid) -> str:
@@ -56,10 +59,15 @@ def _picture(plots: Sequence[Plot]) -> str:
     return f'<img alt="{about}" src="data:image/png;base64,{data}">'
 
 
+def _heading(text: str, stage: Stage) -> str:
+    drill = f", in a drill {stage.description} selected rows" if stage.description else ""
+    return _tag("h2", text + drill)
+
+
 def _alternatives(stage: Stage) -> Iterator[str]:
     if not (found := stage.discovery):
         return
-    yield _tag("h2", "How the rows group")
+    yield _heading("How the rows group", stage)
     notes = [*summaries.verdict(found), *found.notes]
     if found.alternatives and not found.complete:
         notes.append("This run was stopped early.")
@@ -67,7 +75,7 @@ def _alternatives(stage: Stage) -> Iterator[str]:
     for each in found.answers:
         yield _tag("h3", each.name)
         yield from (_tag("p", text) for text in summaries.alternative_facts(stage.prepared, each))
-        yield _picture([pictures.alternative_plot(stage, each)])
+        yield _picture([pictures.clustering_plot(stage, each)])
         yield _table(summaries.clusters_grid(stage.prepared, each))
     if len(found.alternatives) > 1:
         yield _table(summaries.agreement_grid(stage.prepared, found.alternatives))
@@ -75,16 +83,12 @@ def _alternatives(stage: Stage) -> Iterator[str]:
 
 def _groups(stage: Stage) -> Iterator[str]:
     if hierarchy := stage.hierarchy:
-        yield _tag("h2", "Different views of the table")
+        yield _heading("Different views of the table", stage)
         yield _tag(
             "p", "One subspace for each group of similar ones, coloured by its own clusters."
         )
         yield _picture(pictures.group_plots(stage))
-        yield _table(
-            summaries.groups_grid(
-                stage.prepared.table, hierarchy, hierarchy.level(stage.settings.groups)
-            )
-        )
+        yield _table(summaries.groups_grid(stage.table, hierarchy, len(stage.groups)))
 
 
 def _evaluation(stage: Stage, evaluations: Sequence[Evaluation]) -> Iterator[str]:
@@ -99,31 +103,45 @@ def _evaluation(stage: Stage, evaluations: Sequence[Evaluation]) -> Iterator[str
             yield _picture(pictures.quality_plots(stage.prepared, each.quality))
 
 
-def page(snapshot: Snapshot, evaluations: Sequence[Evaluation]) -> str:
-    stage, found = snapshot.stage, description(snapshot.stage.prepared)
+def _reading(found: dict[str, Any], is_filtered: bool) -> Iterator[str]:
+    if is_filtered:  # a column's notes quote cells of any row
+        found = found | {"columns": [column | {"notes": []} for column in found["columns"]]}
     header, columns = columns_grid(found)
+    yield _tag("h2", "How the table was read")
+    yield from (_tag("p", note) for note in found["notes"])
+    yield _table(Grid(header, columns[:_LISTED_COLUMNS]))
+    if len(columns) > _LISTED_COLUMNS:
+        yield _tag("p", f"The first {_LISTED_COLUMNS} columns are listed.")
+
+
+def _settings(workspace: Workspace) -> Iterator[str]:
     settings = [
         [name, str("auto" if value is None else value)]
-        for name, value in stage.settings.spelled().items()
+        for name, value in workspace.settings.spelled().items()
         if name != "unlike" or value
     ]
+    yield _tag("h2", "Settings")
+    yield _table(Grid(["option", "value"], settings))
+    if beyond := beyond_options(workspace):
+        yield _tag("p", f"No command line gives these results, since they depend on {beyond}.")
+    else:
+        data = workspace.table.name if workspace.origin.path else "-"  # the page is handed on
+        yield _tag("pre", command_line(workspace, data))
+
+
+def page(workspace: Workspace, evaluations: Sequence[Evaluation]) -> str:
+    found = description(workspace.whole)
     parts = [
         _HEAD,
         _tag("title", f"subtui: {found['name']}"),
         _tag("h1", found["name"]),
-        _tag("p", headline(found) + "; partial results" * snapshot.partial),
-        *_alternatives(stage),
-        *_groups(stage),
-        *_evaluation(snapshot.stages[0], evaluations),
-        _tag("h2", "How the table was read"),
-        *(_tag("p", note) for note in found["notes"]),
-        _table(Grid(header, columns[:_LISTED_COLUMNS])),
-        _tag(
-            "p",
-            f"The first {_LISTED_COLUMNS} columns are listed." * (len(columns) > _LISTED_COLUMNS),
-        ),
-        _tag("h2", "Settings"),
-        _table(Grid(["option", "value"], settings)),
-        _tag("pre", snapshot.anonymous().command()),
+        _tag("p", headline(found) + ("; partial results" if workspace.partial else "")),
     ]
+    if workspace.carried:
+        parts.append(_tag("p", f"{workspace.carried.capitalize()}."))
+    for stage in workspace.stages:
+        parts += [*_alternatives(stage), *_groups(stage)]
+    parts += _evaluation(workspace.stages[0], evaluations)
+    parts += _reading(found, is_filtered=workspace.whole.table.kept is not None)
+    parts += _settings(workspace)
     return "\n".join(parts) + "\n</html>\n"

@@ -6,12 +6,13 @@ A heading that starts with > is of a column of numbers.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from subtui.discovery.alternative import DRIFT, NOTHING, SEGMENTS, Alternative, Discovery, Evidence
-from subtui.discovery.explanation import explain
+from subtui.discovery.result import DRIFT, NOTHING, SEGMENTS, Alternative, Discovery
 from subtui.evaluation.evaluate import Evaluation
 from subtui.evaluation.external import MEASURES
+from subtui.explain.explanation import explain
 from subtui.geometry.prepare import Prepared
 from subtui.model.agreement import nmi
+from subtui.model.provenance import Evidence
 from subtui.model.table import Role, Table
 from subtui.model.text import count, figure, listed
 from subtui.subspaces.grouping import Hierarchy
@@ -50,13 +51,14 @@ def verdict(discovery: Discovery) -> list[str]:
 
 def alternative_facts(prepared: Prepared, alternative: Alternative) -> list[str]:
     """Lines of text. The first says how many clusters there are, and where."""
-    table, told, evidence = prepared.table, explain(prepared, alternative), alternative.evidence
+    table, told, found = prepared.table, explain(prepared, alternative), alternative.provenance
+    evidence = found.evidence
     noun = "segment" if evidence is Evidence.NONE else f"{evidence} cluster"
-    columns = listed(table.names(alternative.telling), 8)
+    columns = listed(found.telling, 8)
     figures = [
         evidence.meaning,
-        f"strength {alternative.strength:.2f}",
-        f"stability {alternative.stability:.2f}",
+        f"strength {found.strength:.2f}",
+        f"stability {found.stability:.2f}",
     ]
     left_out = []
     if told.unclustered:
@@ -69,11 +71,9 @@ def alternative_facts(prepared: Prepared, alternative: Alternative) -> list[str]
     if told.agrees:
         agrees = (f"{table.columns[j].name} (NMI {value:.2f})" for j, value in told.agrees)
         lines.append(f"agrees with {', '.join(agrees)}")
-    if alternative.follows_row_order:
+    if found.follows_row_order:
         lines.append(DRIFT)
-    if others := [
-        str(each.count) for each in alternative.levels if each is not alternative.labeller
-    ]:
+    if others := [str(each.count) for each in found.levels if each is not alternative.model]:
         lines.append(f"other levels: {', '.join(others)} clusters (--clusters K gives one)")
     return lines
 
@@ -83,7 +83,7 @@ def clusters_grid(prepared: Prepared, alternative: Alternative) -> Grid:
     for each in explain(prepared, alternative).clusters:
         rich, named = [], None
         for value in each.rich_in[:2]:
-            name = f"{table.columns[value.column].name} = " * (value.column != named)
+            name = "" if value.column == named else f"{table.columns[value.column].name} = "
             rich.append(f"{name}{value.value} ({value.inside:.0%})")
             named = value.column
         figures = f"{each.rule.precision:.2f}", f"{each.rule.recall:.2f}"

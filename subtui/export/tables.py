@@ -1,47 +1,45 @@
 """Rows of the table in the file's units, with a column of labels for each clustering."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count
-from typing import IO, Any
+import re
+from collections.abc import Sequence
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
-from subtui.discovery.alternative import Discovery
 from subtui.files.cells import from_numpy
 from subtui.files.label_files import SEVERAL
 from subtui.model.arrays import Array
-from subtui.model.clustering import MIXED, NOT_ASSESSED, Clustering
-from subtui.model.table import Column, Role, Table
-from subtui.model.text import inert
+from subtui.model.clustering import MIXED, NO_CLUSTER, NOT_ASSESSED, OUTSIDE, Clustering
+from subtui.model.table import Column, Reason, Role, Table
+from subtui.model.text import inert, unused_name
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_WHOLE_NUMBER = re.compile("0|[1-9][0-9]{0,14}")  # that a float holds exactly
 
 
-def numbered(name: str, labels: Array) -> Column:
-    """-1 for no cluster, and empty for a row that could not be assessed."""
-    return Column(name, np.where(labels == NOT_ASSESSED, np.nan, labels))
+def numbered(name: str, statuses: Array) -> Column:
+    """-1 for no cluster, and empty for a row that has no label."""
+    return Column(name, np.where(statuses <= NOT_ASSESSED, np.nan, statuses))
 
 
-def label_column(clustering: Clustering, size: int) -> Column:
-    """A row that is in several clusters has all their names."""
-    labels, names = clustering.labels(size), clustering.names
-    if (labels != MIXED).all() and names == list(map(str, range(len(names)))):
-        return numbered(clustering.name, labels)
-    lists: dict[int, list[str]] = {row: [] for row in np.flatnonzero(labels == MIXED).tolist()}
+def label_column(clustering: Clustering) -> Column:
+    """As `numbered`, but with the clusters' names. A row that is in several has all of theirs."""
+    statuses, names = clustering.statuses, clustering.names
+    mixed = np.flatnonzero(statuses == MIXED)
+    if not len(mixed) and all(map(_WHOLE_NUMBER.fullmatch, names)):
+        numbers = np.array([*map(int, names), OUTSIDE, NOT_ASSESSED, MIXED, NO_CLUSTER])
+        return numbered(clustering.name, numbers[statuses])
+    lists: dict[int, list[str]] = {row: [] for row in mixed.tolist()}
     for name, cluster in zip(names, clustering.clusters, strict=True):
-        for row in cluster.rows[labels[cluster.rows] == MIXED].tolist():
+        for row in cluster.rows[statuses[cluster.rows] == MIXED].tolist():
             lists[row].append(name)
-    labels[list(lists)] = len(names) + np.arange(len(lists))
-    return Column(clustering.name, labels, [*names, *map(SEVERAL.join, lists.values())], Role.LABEL)
-
-
-def label_columns(
-    clusterings: Iterable[Clustering], discovery: Discovery | None, size: int
-) -> list[Column]:
-    found = {each.clustering: each for each in (discovery.answers if discovery else ())}
-    return [
-        numbered(each.name, found[each].labels) if each in found else label_column(each, size)
-        for each in clusterings
-    ]
+    codes = np.where(statuses == NO_CLUSTER, len(names), statuses.astype(np.int32).clip(-1))
+    codes[mixed] = len(names) + 1 + np.arange(len(mixed))
+    levels = [*names, str(NO_CLUSTER), *map(SEVERAL.join, lists.values())]
+    return Column(clustering.name, codes, levels, Role.LABEL)
 
 
 def identifiers(table: Table) -> list[Column]:
@@ -71,10 +69,18 @@ def to_arrow(
     """If `guarded`, no text in it can be taken for a spreadsheet's formula."""
     arrays: dict[str, Any] = {}
     for column in columns:
-        base = inert(column.name) if guarded else column.name
-        name = next(each for n in count(1) if (each := base + f"_{n}" * (n > 1)) not in arrays)
+        name = unused_name(inert(column.name) if guarded else column.name, arrays, "{}_{}")
         arrays[name] = _array(column, rows, guarded)
     return pa.table(arrays)
+
+
+def to_frame(table: Table, labels: Sequence[Column]) -> "DataFrame":
+    """The identifiers and these labels, under the index of the frame that the table came from."""
+    from pandas import Int64Dtype
+
+    named = [column for column in identifiers(table) if column.reason != Reason.INDEX]
+    frame = to_arrow([*named, *labels]).to_pandas(types_mapper={pa.int64(): Int64Dtype()}.get)
+    return frame if table.index is None else frame.set_axis(table.index)
 
 
 def write_table(

@@ -15,16 +15,18 @@ _DOCUMENT, _ARRAY = "workspace.json", "$array"
 
 
 def write_archive(document: Any, file: IO[bytes]) -> None:
+    """An array that is in the document several times is stored once."""
     with zipfile.ZipFile(file, "w") as archive:
+        names: dict[int, str] = {}
 
         def stored(value: Any) -> Any:
             if not isinstance(value, np.ndarray):
                 return value.item()
-            with archive.open(
-                name := f"{len(archive.filelist)}.npy", "w", force_zip64=True
-            ) as entry:
-                np.save(entry, value, allow_pickle=False)
-            return {_ARRAY: name}
+            if id(value) not in names:
+                names[id(value)] = f"{len(names)}.npy"
+                with archive.open(names[id(value)], "w", force_zip64=True) as entry:
+                    np.save(entry, value, allow_pickle=False)
+            return {_ARRAY: names[id(value)]}
 
         archive.writestr(_DOCUMENT, json.dumps(document, default=stored))
 
@@ -33,10 +35,13 @@ def read_archive(path: Path, arrays: bool = True) -> Any:
     with zipfile.ZipFile(path) as archive:
         if sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED:
             raise InputError(f"it unpacks to more than {MAX_UNPACKED >> 30} GiB, the limit")
+        loaded: dict[str, Any] = {}
 
-        def loaded(entry: dict[str, Any]) -> Any:
-            if arrays and entry.keys() == {_ARRAY}:
-                return np.load(io.BytesIO(archive.read(entry[_ARRAY])), allow_pickle=False)
-            return entry
+        def resolved(entry: dict[str, Any]) -> Any:
+            if not arrays or entry.keys() != {_ARRAY}:
+                return entry
+            if (name := entry[_ARRAY]) not in loaded:
+                loaded[name] = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+            return loaded[name]
 
-        return json.loads(archive.read(_DOCUMENT), object_hook=loaded)
+        return json.loads(archive.read(_DOCUMENT), object_hook=resolved)

@@ -30,6 +30,7 @@ class Cells:
     """Named Arrow columns, and notes on how they were read.
 
     If `exact`, no row is left out: the caller will line results up with its own rows.
+    If `keeps_words`, a column with a few words among numbers is text, and loses none of them.
     """
 
     names: list[str]
@@ -39,6 +40,7 @@ class Cells:
     nominal: dict[int, list[str]] = field(default_factory=dict)
     identifiers: frozenset[int] = frozenset()
     exact: bool = False
+    keeps_words: bool = False
 
 
 def to_columns(cells: Cells, options: ReadOptions) -> list[Column]:
@@ -134,7 +136,7 @@ def _convert(name: str, array: Any, cells: Cells, options: ReadOptions) -> Colum
     blanks = "|".join(map(re.escape, (*numbers.EMPTY, *options.na)))
     blank = _matches(levels, f"(?i)^(?:{blanks})$")
     uses = np.bincount(codes[codes >= 0], minlength=len(levels)) * ~blank
-    if column := _as_numbers(name, levels, codes, uses, cells.decimal, options):
+    if column := _as_numbers(name, levels, codes, uses, cells, options):
         return column
     return _as_text(name, levels.to_pylist(), codes, uses)
 
@@ -144,17 +146,17 @@ def _matches(texts: Any, pattern: str) -> Array:
 
 
 def _as_numbers(
-    name: str, levels: Any, codes: Array, uses: Array, decimal: str, options: ReadOptions
+    name: str, levels: Any, codes: Array, uses: Array, cells: Cells, options: ReadOptions
 ) -> Column | None:
     """The column as numbers, if all but a few of its cells spell one."""
     if _matches(levels, "^[０-９．，＋－％]+$").any():
         levels = pa.array([each.translate(numbers.HALF_WIDTH) for each in levels.to_pylist()])
     bare = pc.utf8_trim_whitespace(pc.replace_substring_regex(levels, numbers.DECORATION, ""))
-    decimal = options.decimal or numbers.decimal_mark(bare[:200].to_pylist(), decimal)
+    decimal = options.decimal or numbers.decimal_mark(bare[:200].to_pylist(), cells.decimal)
     fitting = pc.match_substring_regex(bare, numbers.pattern(decimal))
     fits = _floats(fitting) == 1
     good, stray = uses[fits].sum(), uses[~fits].sum()
-    if stray > max(0.1 * good, min(2, good / 2)):
+    if stray > (0 if cells.keeps_words else max(0.1 * good, min(2, good / 2))):
         return None
     padded, whole = (uses[_matches(bare, f"^{each}$")].sum() for each in (numbers.CODE, r"\d+"))
     if padded and whole > 0.95 * good:

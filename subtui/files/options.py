@@ -1,6 +1,6 @@
 """What a user can say about a file, and the limits on any file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from subtui.model.errors import InputError
 
@@ -26,6 +26,31 @@ class ReadOptions:
     columns: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     where: str | None = None
+
+    def narrowed_by(self, more: "ReadOptions") -> "ReadOptions":
+        """These options, and then a further choice of columns and rows."""
+        filters = [each for each in (self.where, more.where) if each]
+        return replace(
+            self,
+            label=self.label + more.label,
+            id=self.id + more.id,
+            columns=more.columns or self.columns,
+            exclude=self.exclude + more.exclude,
+            where=f"({filters[0]}) and ({filters[1]})"
+            if len(filters) > 1
+            else self.where or more.where,
+        )
+
+    def choosing_like(self, other: "ReadOptions") -> "ReadOptions":
+        """The same reading of the cells, with the other's choice of columns and rows."""
+        return replace(
+            self,
+            label=other.label,
+            id=other.id,
+            columns=other.columns,
+            exclude=other.exclude,
+            where=other.where,
+        )
 
 
 def check_size(rows: int, columns: int) -> None:

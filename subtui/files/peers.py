@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from subtui.files.results import fitted
+from subtui.files.fitting import fitted
 from subtui.model.clustering import Cluster, Clustering
 from subtui.model.errors import InputError
 from subtui.model.table import Role, Subspace, Table

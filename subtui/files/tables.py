@@ -34,7 +34,10 @@ def reading(name: object, encoding: str = "utf-8") -> Iterator[None]:
         ) from None
     except OSError as error:
         raise InputError(f"{name}: {(error.strerror or str(error)).lower()}") from None
-    except (InputError, *_DAMAGE) as error:
+    except InputError as error:
+        error.args = (f"{name}: {error}",)
+        raise
+    except _DAMAGE as error:
         raise InputError(f"{name}: {error}") from None
 
 
@@ -51,11 +54,13 @@ def _cells(source: Source, options: ReadOptions) -> "Cells":
     return read_delimited(source, lines, options)
 
 
-def read_columns(source: Source, options: ReadOptions) -> tuple[list[Column], list[str]]:
+def read_columns(
+    source: Source, options: ReadOptions, keeps_words: bool = False
+) -> tuple[list[Column], list[str]]:
     """The columns before they have roles, and notes on how they were read."""
     from subtui.files.cells import to_columns
 
-    cells = _cells(source, options)
+    cells = replace(_cells(source, options), keeps_words=keeps_words)
     return to_columns(cells, options), cells.notes
 
 

@@ -8,13 +8,32 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from subtui.model.errors import InputError
 
 
 class ExistsError(InputError):
     """The user may agree to replace the file."""
+
+
+class Stamp(NamedTuple):
+    """A file, and what tells whether it has been written since."""
+
+    path: Path
+    state: tuple[int, int, int] | None
+
+    @classmethod
+    def of(cls, path: Path) -> "Stamp":
+        try:
+            status = path.stat()
+        except OSError:
+            return cls(path, None)
+        return cls(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+
+    @property
+    def is_stale(self) -> bool:
+        return Stamp.of(self.path).state not in (None, self.state)
 
 
 def check_target(

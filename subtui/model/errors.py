@@ -8,6 +8,10 @@ class InputError(ValueError):
     """A wrong call or unusable input. The message is one line that names the cause."""
 
 
+class UnknownColumnError(InputError):
+    name = ""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """An error for a name that is not among `known`, with the likeliest correction."""
     names = {other.casefold(): other for other in known}

@@ -4,7 +4,7 @@ Whoever drives it can show the progress, use the partial results, or stop.
 """
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -24,11 +24,25 @@ class Progress:
 Work = Generator[Progress, None, Result]
 
 
-def finish(work: Work[Result], watch: Callable[[Progress], object] = lambda _: None) -> Result:
+def converting(work: Work[Result], convert: Callable[[Any], Any]) -> Work[Result]:
+    """The same work, with each partial result passed through `convert`."""
+    try:
+        while True:
+            step = next(work)
+            yield step if step.partial is None else replace(step, partial=convert(step.partial))
+    except StopIteration as end:
+        return end.value
+    finally:
+        work.close()
+
+
+def finish(work: Work[Result], watch: Callable[[Progress], object] | None = None) -> Result:
     """Run the work to its end. An exception from `watch` cancels it."""
     try:
         while True:
-            watch(next(work))
+            step = next(work)
+            if watch:
+                watch(step)
     except StopIteration as end:
         return end.value
     finally:

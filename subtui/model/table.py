@@ -2,18 +2,21 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fnmatch import fnmatchcase
-from functools import cached_property
-from typing import Any
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from subtui.model.arrays import Array
-from subtui.model.errors import InputError, unknown
+from subtui.model.errors import InputError, UnknownColumnError, unknown
 
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
 Subspace = tuple[int, ...]
 """Positions in `Table.columns`, ascending."""
 
@@ -164,6 +167,10 @@ class Table:
             j for j in labels if self.columns[j].reason in (Reason.TEXT, Reason.COLUMNS_OPTION)
         )
 
+    @property
+    def roles(self) -> list[tuple[Role, str]]:
+        return [(column.role, column.reason) for column in self.columns]
+
     def having(self, role: Role) -> Subspace:
         return tuple(j for j, column in enumerate(self.columns) if column.role is role)
 
@@ -229,7 +236,9 @@ class Table:
         wanted = name.strip().casefold()
         alike = [j for other, j in self._positions.items() if other.casefold() == wanted]
         if len(alike) != 1:
-            raise unknown("column", name, self._positions)
+            error = UnknownColumnError(unknown("column", name, self._positions))
+            error.name = name
+            raise error
         return alike[0]
 
     def match(self, patterns: Iterable[str]) -> list[int]:
@@ -269,3 +278,19 @@ class Table:
         if number.isdecimal() and int(number) < self.size and (number != text or not found.any()):
             found = np.arange(self.size) == int(number)
         return self.rows[found[self.rows]]
+
+
+def cached_by_table(
+    function: Callable[Concatenate[Table, Arguments], Value],
+) -> Callable[Concatenate[Table, Arguments], Value]:
+    """Remembers each result for as long as its table lives. A result must not hold the table."""
+    results: WeakKeyDictionary[Table, dict[object, Value]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def cached(table: Table, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+        known, key = results.setdefault(table, {}), (args, tuple(kwargs.items()))
+        if key not in known:
+            known[key] = function(table, *args, **kwargs)
+        return known[key]
+
+    return cached

@@ -1,8 +1,9 @@
 """Numbers and users' text, made fit to show."""
 
+import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 # Control characters, line separators, bidirectional overrides and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -65,3 +66,9 @@ def figure(value: float | None) -> str:
         if isinstance(value, int) or value >= 100
         else f"{value:.{2 if value <= 1 else 1}f}"
     )
+
+
+def unused_name(name: str, taken: Container[str], form: str = "{} ({})") -> str:
+    """The name itself, or else with the lowest number from 2 that makes it new."""
+    numbered = (form.format(name, copy) for copy in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)

@@ -1,5 +1,6 @@
 """Row filters such as `fat > 10 and group != "Sweets"`. The text is parsed, never run."""
 
+import keyword
 import operator
 import re
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from subtui.model.errors import InputError, unknown
 from subtui.model.table import Column, Table
 
 _TOKEN = re.compile(
-    r"""\s*("[^"]*"|'[^']*'|`[^`]*`|[<>!=]=|<>|&&|\|\||[<>=()~,&|]|[^\s<>!=()~,&|"'`]+)"""
+    r"""\s*("[^"]*"|'[^']*'|(?:`[^`]*`)+|[<>!=]=|<>|&&|\|\||[<>=()~,&|]|[^\s<>!=()~,&|"'`]+)"""
 )
 _COMPARE: dict[str, Callable[..., Any]] = {
     "<": operator.lt,
@@ -35,15 +36,14 @@ _Truth = tuple[Array, Array]
 
 
 def quoted(name: str) -> str:
-    """A column's name as a filter needs it."""
-    if name.isidentifier() and name.lower() not in (*_AND, *_OR, *_TESTS):
-        return name
-    return next((mark + name + mark for mark in "`\"'" if mark not in name), name)
+    """A column's name as both a filter and pandas' `query` need it."""
+    is_word = keyword.iskeyword(name) or name.lower() in (*_AND, *_OR, *_TESTS)
+    return name if name.isidentifier() and not is_word else f"`{name.replace('`', '``')}`"
 
 
 def is_quotable(value: str) -> bool:
-    """Whether a filter can name this text: it needs a kind of quote that the text lacks."""
-    return '"' not in value or "'" not in value
+    """Whether this text, in quotes that it lacks, means itself to both of those."""
+    return value.isprintable() and "\\" not in value and ('"' not in value or "'" not in value)
 
 
 def rows_where(table: Table, text: str) -> Array:
@@ -79,7 +79,9 @@ class _Parser:
             raise self.fault(repr(word) if word else "'and', 'or' or the end")
 
     def words(self, wanted: str, *stops: str) -> str:
-        if self.next[:1] in ('"', "'", "`"):
+        if self.next.startswith("`"):
+            return self.tokens.pop()[1:-1].replace("``", "`")
+        if self.next.startswith(('"', "'")):
             return self.tokens.pop()[1:-1]
         words = []
         while self.next not in _STOPS and self.next not in stops:
@@ -145,7 +147,9 @@ def _compare(column: Column, sign: str, value: str) -> Array:
     if sign == "~":
         passed = [wanted in name for name in folded]
     elif _COMPARE[sign] in (operator.eq, operator.ne):
-        if wanted not in folded:
+        if value in names:  # `Aa` is not `aa` where a column has both
+            wanted, folded = value, list(names)
+        elif wanted not in folded:
             raise unknown(f"{column.name} value", value, names[:1000])
         passed = [_COMPARE[sign](name, wanted) for name in folded]
     elif all(re.match(r"\d{4}-\d\d", text) for text in [value, *names]):

@@ -18,11 +18,11 @@ from subtui.model.progress import Work
 from subtui.tui.hangup import on_hang_up
 
 if TYPE_CHECKING:
+    from subtui.tui.opening import Opening
     from subtui.workspace.session import Session
-    from subtui.workspace.workspace import Workspace
 
-Opener = Callable[["Session"], Work[Callable[[], "Workspace"]]]
-"""Reads in the background, and returns what makes the workspace on the main thread."""
+Opener = Callable[["Session"], Work["Opening"]]
+"""Reads the table, in the background."""
 
 _MOUSE = {events.MouseDown: "down", events.MouseMove: "drag", events.MouseUp: "up"}
 
@@ -75,19 +75,19 @@ class SubtuiApp(App[None]):
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(self._schedule)
 
-        session.jobs.wake, self.shell.clipboard = wake, self.copy_to_clipboard
+        session.background.wake, self.shell.clipboard = wake, self.copy_to_clipboard
         if not self.is_headless and threading.current_thread() is threading.main_thread():
             loop.add_signal_handler(signal.SIGTERM, self._leave, 143)
             loop.add_signal_handler(signal.SIGINT, self._leave, 130)
             on_hang_up(loop, self._abandon)
-        session.jobs.start("reading", self._opener(session), self._opened)
+        session.background.start("reading", self._opener(session), self._opened)
         await self.query(Static).remove()
         await self.mount(self.view)
         self.ready.set()
         self.redraw()
 
-    def _opened(self, make: Callable[[], "Workspace"]) -> None:
-        self.shell.attach(make())
+    def _opened(self, opening: "Opening") -> None:
+        self.shell.attach(opening)
         gc.freeze()
 
     def _leave(self, status: int) -> None:
@@ -104,8 +104,7 @@ class SubtuiApp(App[None]):
     def on_unmount(self) -> None:
         if self.ready.is_set():
             self.shell.close(on_purpose=False)
-            for name in list(self.shell.session.jobs.running):
-                self.shell.session.jobs.cancel(name)
+            self.shell.session.background.cancel_all()
 
     def _schedule(self) -> None:
         """Draw once the events that are already waiting have been handled."""
@@ -117,14 +116,14 @@ class SubtuiApp(App[None]):
         if not self.ready.is_set():
             return
         shell, session = self.shell, self.shell.session
-        session.jobs.drain()
-        if shell.workspace is None and session.failures:
+        session.background.drain()
+        if shell.bench is None and session.failures:
             self.failure = session.failures[0][1]
             self.exit(return_code=2)
         elif shell.status is not None:
             self._leave(shell.status)
         elif self.size.area:
-            self.view.show(shell.paint(*self.size))
+            self.view.show(shell.frame(*self.size))
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.InputEvent | events.Paste):

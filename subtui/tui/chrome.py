@@ -14,7 +14,7 @@ from subtui.tui.widgets.lister import hanging, paragraph
 from subtui.views.ink import Colouring
 from subtui.workspace.selection import Mode
 from subtui.workspace.session import Session
-from subtui.workspace.workspace import Workspace
+from subtui.workspace.workbench import SEARCHING, Workbench
 
 _SHORT = {"alternatives": "Alt", "results": "Res", "clusters": "Clu", "coverage": "Cov"}
 
@@ -57,38 +57,39 @@ def draw_legend(canvas: Canvas, colouring: Colouring) -> None:
         x = canvas.text(x, 0, entry, theme.of(colour))
 
 
-def draw_status(canvas: Canvas, session: Session, workspace: Workspace | None, offer: bool) -> None:
+def draw_status(canvas: Canvas, session: Session, bench: Workbench | None, offer: bool) -> None:
     theme = canvas.theme
     if session.message:
         canvas.text(1, 0, session.message, theme.share | BOLD)
         return
-    parts: list[Span] = []
-    if workspace:
-        table, exploration, selection = workspace.table, workspace.exploration, workspace.selection
-        narrowed = "" if table.kept is None else f" of {table.size:,}"
-        name = fit(table.name, canvas.width // 5).rstrip()
-        parts.append(
-            (
-                f"{name}  {len(table.rows):,}{narrowed} × {len(table.features or table.texts):,}",
-                theme.dim,
-            )
-        )
-        if workspace.drills:
-            parts.append((", ".join(drill.description for drill in workspace.drills), theme.accent))
-        if selection.count or selection.mode is not Mode.REPLACE:
-            mode = "" if selection.mode is Mode.REPLACE else f" ({selection.mode})"
-            parts.append((f"{selection.count:,} selected{mode}", theme.selected))
-        if exploration.hierarchy and not exploration.running:
-            found = count(len(exploration.hierarchy.found), "subspace")
-            stopped = "" if exploration.found else ", stopped early"
-            parts.append(
-                (f"{found} in {count(len(exploration.groups), 'group')}{stopped}", theme.dim)
-            )
-    parts += [(f"{job.progress}…", theme.accent) for job in session.jobs.running.values()]
-    parts += [("R restores earlier work", theme.share)] * offer
+    parts = _facts(bench, canvas) if bench else []
+    parts += [(f"{job.progress}…", theme.accent) for job in session.background.running.values()]
+    if offer:
+        parts.append(("R restores earlier work", theme.share))
     x = 1
     for i, (text, pen) in enumerate(parts):
-        x = canvas.text(canvas.text(x, 0, " │ " * (i > 0), theme.line), 0, text, pen)
+        if i:
+            x = canvas.text(x, 0, " │ ", theme.line)
+        x = canvas.text(x, 0, text, pen)
+
+
+def _facts(bench: Workbench, canvas: Canvas) -> list[Span]:
+    workspace, theme = bench.workspace, canvas.theme
+    table, stage, mode = workspace.table, workspace.stage, workspace.view.mode
+    name = fit(table.name, canvas.width // 5).rstrip()
+    narrowed = "" if table.kept is None else f" of {len(table.filled_rows):,}"
+    size = f"{len(table.rows):,}{narrowed} × {len(table.features or table.texts):,}"
+    facts = [(f"{name}  {size}", theme.dim)]
+    if drills := workspace.stages[1:]:
+        facts.append((", ".join(drill.description for drill in drills), theme.accent))
+    if workspace.selection.count or mode is not Mode.REPLACE:
+        how = "" if mode is Mode.REPLACE else f" ({mode})"
+        facts.append((f"{workspace.selection.count:,} selected{how}", theme.selected))
+    if stage.hierarchy and not bench.is_running(SEARCHING):
+        found = count(len(stage.hierarchy.found), "subspace")
+        stopped = "" if stage.searched else ", stopped early"
+        facts.append((f"{found} in {count(len(stage.groups), 'group')}{stopped}", theme.dim))
+    return facts
 
 
 def draw_footer(

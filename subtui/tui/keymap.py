@@ -178,7 +178,7 @@ KEYMAP: Keymap = {
         ("clear", "x", "clear the selection", "clear"),
         ("mark", "m", "mark the selection as a named class", "mark"),
         ("unmark", "M", "remove marks"),
-        ("undo", "u", "undo a change of the selection or the marks"),
+        ("undo", "u", "undo a selection, a mark, a drill or any other change"),
         ("redo", "U ctrl+r", "redo it"),
         ("drill_in", "d", "search again within the selected rows", "drill"),
         ("drill_out", "D", "search again without the selected rows"),

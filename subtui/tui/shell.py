@@ -13,12 +13,14 @@ from subtui.tui.commands import Commands
 from subtui.tui.dialogs import Dialog, Picker, Reader
 from subtui.tui.keeping import Keeper
 from subtui.tui.keymap import KEYMAP, TABS, Keymap, keys_for, shown
+from subtui.tui.opening import Opening
 from subtui.tui.registry import tab_type
 from subtui.tui.sharing import Sharing
 from subtui.tui.tab import FAR, Tab
 from subtui.tui.theme import THEMES, Theme
+from subtui.workspace.scenery import Scenery
 from subtui.workspace.session import Session
-from subtui.workspace.workspace import Workspace
+from subtui.workspace.workbench import Workbench
 
 _CLIPBOARD = 74_000  # bytes
 _WITHOUT_NUMBERS = "alternatives", "data"  # the tabs that a table of text can fill
@@ -38,7 +40,8 @@ class Shell:
         self.current, self._asked_for = tab or "groups", tab
         self.keeper: Keeper | None = None
         self.clipboard: Callable[[str], object] = bool
-        self.workspace: Workspace | None = None
+        self.bench: Workbench | None = None
+        self.scenery: Scenery | None = None
         self.dialog: Dialog | None = None
         self.status: int | None = None
         self.tabs: dict[str, Tab] = {}
@@ -46,17 +49,28 @@ class Shell:
         self._handlers: list[tuple[Canvas, MouseHandler]] = []
         self._held: list[tuple[Canvas, MouseHandler]] = []
 
-    def attach(self, workspace: Workspace, restored: Path | None = None) -> None:
-        self.workspace, self.keeper = workspace, Keeper(workspace, self, self.attach, restored)
-        self.tabs = {}
-        sharing = Sharing(workspace, self, lambda: self.tabs[self.current])
-        self._commands = Commands(workspace, self), sharing, self.keeper
-        saved = workspace.saved_tab in TABS and (restored or not self._asked_for)
-        tab = workspace.saved_tab if saved else self.current
+    def attach(self, opening: Opening, restored: Path | None = None) -> None:
+        """`restored` is the autosave that it came from."""
+        workspace = opening.workspace
+        bench = self.bench = Workbench(workspace, self.session)
+        self.keeper = Keeper(bench, self, self.attach, opening.file, restored)
+        self.scenery, self.tabs = Scenery(bench), {}
+        sharing = Sharing(bench, self, self.keeper, lambda: self.tabs[self.current])
+        self._commands = Commands(bench, self), sharing, self.keeper
+        is_saved = workspace.view.tab in TABS and (restored or not self._asked_for)
+        tab = workspace.view.tab if is_saved else self.current
         self.open(tab if self._can_show(tab) else "alternatives")
+        if opening.algorithms:
+            bench.cluster(opening.algorithms)
+        if workspace.partial:
+            self.say("partial: this run was stopped before it had finished")
+        if workspace.carried:
+            self.say(workspace.carried)
 
     def _can_show(self, tab: str) -> bool:
-        return not self.workspace or bool(self.workspace.table.features) or tab in _WITHOUT_NUMBERS
+        return (
+            not self.bench or bool(self.bench.workspace.table.features) or tab in _WITHOUT_NUMBERS
+        )
 
     def close(self, on_purpose: bool) -> None:
         if self.keeper:
@@ -71,9 +85,10 @@ class Shell:
             self.say(f"the {tab} tab needs numbers, and this table has only text")
             return
         self.current = tab
-        if self.workspace:
+        if self.bench and self.scenery:
+            self.bench.look(tab=tab)
             if tab not in self.tabs:
-                self.tabs[tab] = tab_type(tab)(self.workspace, self)
+                self.tabs[tab] = tab_type(tab)(self.bench, self.scenery, self)
             self.tabs[tab].opened()
 
     def ask(self, dialog: Dialog) -> None:
@@ -90,10 +105,18 @@ class Shell:
             f"copied {count(lines, 'line') if (lines := len(text.splitlines())) > 1 else text}"
         )
 
-    def paint(self, width: int, height: int) -> Canvas:
-        self.session.memo.new_frame()
-        if self.keeper:
+    def frame(self, width: int, height: int) -> Canvas:
+        """Start the work that the state calls for, paint, and then fetch what painting lacked."""
+        if self.bench and self.keeper and self.tab:
+            self.bench.provide(self.tab.needs())
             self.keeper.keep()
+        canvas = self.paint(width, height)
+        self._handlers = canvas.handlers
+        self.session.memo.fetch()
+        return canvas
+
+    def paint(self, width: int, height: int) -> Canvas:
+        """This changes no state, and starts nothing."""
         canvas = Canvas.blank(width, height, self.theme)
         body = canvas.part(0, 1, height=height - 3)
         chrome.draw_tabs(canvas.part(0, 0, height=1), self.current, self.open)
@@ -108,7 +131,7 @@ class Shell:
         chrome.draw_status(
             canvas.part(0, height - 2, height=1),
             self.session,
-            self.workspace,
+            self.bench,
             bool(self.keeper and self.keeper.offers),
         )
         keys = keys_for(self.keymap, self.current)
@@ -116,7 +139,6 @@ class Shell:
         chrome.draw_footer(canvas.part(0, height - 1), hints, keys["help"], self.act)
         if self.dialog:
             self.dialog.paint(canvas)
-        self._handlers = canvas.handlers
         return canvas
 
     def press(self, key: str) -> None:
@@ -166,8 +188,8 @@ class Shell:
             self.say(str(error))
 
     def do_back(self) -> None:
-        if self.tab and not self.tab.back() and (running := list(self.session.jobs.running)):
-            self.session.jobs.cancel(running[-1])
+        if self.tab and not self.tab.back() and (running := list(self.session.background.running)):
+            self.session.background.cancel(running[-1])
             self.say(f"stopped {running[-1]}")
 
     def do_theme(self) -> None:
@@ -191,8 +213,14 @@ class Shell:
         self.ask(Picker("commands", choices, self.act))
 
     def do_quit(self) -> None:
-        if any(name.startswith("exporting") for name in self.session.jobs.running):
+        if any(name.startswith("exporting") for name in self.session.background.running):
             raise InputError("an export is still being written; ctrl+c quits without it")
+        if self.keeper:
+            self.keeper.leave(self._quit)
+        else:
+            self._quit()
+
+    def _quit(self) -> None:
         self.status = 0
 
     def do_interrupt(self) -> None:

@@ -7,8 +7,11 @@ from subtui.tui.dialogs import Picker
 from subtui.tui.tab import Tab
 from subtui.tui.theme import BOLD
 from subtui.views.ink import Colouring
+from subtui.workspace import edits
 from subtui.workspace.selection import Mode
+from subtui.workspace.studies import Unavailable
 from subtui.workspace.study import Study
+from subtui.workspace.workbench import Needs
 
 NO_RESULT = (
     "There is no clustering yet.\nOn tab 6, r runs an algorithm and I imports a result.\nTab 5 "
@@ -23,24 +26,29 @@ class StudyTab(Tab):
     def colouring(self) -> Colouring:
         return Colouring.none(0)
 
-    def _study(self) -> Study | str:
-        if self.workspace.results.running and not self.workspace.results.made:
-            return "Clustering…\nEsc stops."
+    def needs(self) -> Needs:
+        result = self.workspace.result
+        return Needs(evaluations=[result] if result else [])
+
+    def _study(self) -> Study | Unavailable:
+        if self.bench.is_adding_results and not self.workspace.results:
+            return Unavailable("Clustering…\nEsc stops.")
         if (result := self.workspace.result) is None:
-            return NO_RESULT
+            return Unavailable(NO_RESULT)
         if not len(result):
-            return f"{result.name} has no cluster.\nOn tab 6, r runs it with other parameters."
-        return self.workspace.study(result)
+            advice = "On tab 6, r runs it with other parameters."
+            return Unavailable(f"{result.name} has no cluster.\n{advice}")
+        return self.bench.studies.of(self.workspace, result)
 
     @property
     def study(self) -> Study:
-        if isinstance(study := self._study(), str):
-            raise InputError(study.splitlines()[0])
+        if isinstance(study := self._study(), Unavailable):
+            raise InputError(study.reason.splitlines()[0])
         return study
 
     def paint(self, canvas: Canvas) -> None:
-        if isinstance(study := self._study(), str):
-            canvas.notice(study)
+        if isinstance(study := self._study(), Unavailable):
+            canvas.notice(study.reason)
             return
         heading, canvas = canvas.above(1)
         heading.line(1, 0, self._heading(study, canvas))
@@ -65,9 +73,10 @@ class StudyTab(Tab):
         )
 
     def do_next(self, step: int = 1) -> None:
-        if listed := self.workspace.candidates():
-            at = next(i for i, each in enumerate(listed) if each is self.workspace.result)
-            self.workspace.results.current = listed[(at + step) % len(listed)]
+        if (result := self.workspace.result) is not None:
+            listed = list(self.workspace.candidates.values())
+            following = listed[(listed.index(result) + step) % len(listed)]
+            self.bench.look(result=self.workspace.key_of(following))
 
     def do_previous(self) -> None:
         self.do_next(-1)
@@ -87,12 +96,12 @@ class StudyTab(Tab):
             )
 
     def do_clear(self) -> None:
-        self.workspace.selection.clear()
+        self.bench.edit(edits.clear)
         self.study.choose(self.study.visible[:0])
 
     def do_inspect(self) -> None:
         study = self.study
         cluster = study.probe.cluster if study.probe else study.clusters[study.focus]
-        self.workspace.focus = cluster.columns or self.workspace.focus
-        self.workspace.selection.select(cluster.rows, Mode.REPLACE)
+        self.bench.look(focus=cluster.columns or self.workspace.view.focus)
+        self.select(cluster.rows, Mode.REPLACE)
         super().do_inspect()

@@ -1,18 +1,22 @@
 """What every tab has in common."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, Protocol, TypeVar
 
+from subtui.model.arrays import Array
 from subtui.model.spec import Unit, parse_spec
 from subtui.model.table import Subspace
 from subtui.model.text import inert, printable
 from subtui.subspaces.grouping import Hierarchy
 from subtui.tui.canvas import Canvas
 from subtui.tui.dialogs import Dialog, Form, Picker
-from subtui.views.ink import Colouring
+from subtui.views.ink import Colouring, Ink
 from subtui.views.plots import Plot, rows_plot
-from subtui.workspace.workspace import Workspace
+from subtui.workspace import edits
+from subtui.workspace.scenery import Scenery
+from subtui.workspace.selection import Mode
+from subtui.workspace.state import Workspace
+from subtui.workspace.workbench import SEARCHING, Needs, Workbench
 
 U = TypeVar("U", bound=Unit)
 FAR = 10**9
@@ -48,14 +52,29 @@ def ask_for_unit(
 
 
 class Tab:
-    """A tab reads the workspace and sends it commands. Its docstring is its help."""
+    """A tab reads the workspace, and sends the workbench commands. Its docstring is its help."""
 
     name: ClassVar[str]
     panes: ClassVar[tuple[str, ...]] = ("",)
+    has_plots: ClassVar[bool] = True
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        self.workspace, self.host = workspace, host
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        self.bench, self.scenery, self.host = bench, scenery, host
         self.pane, self.maximised = self.panes[0], False
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.bench.workspace
+
+    def needs(self) -> Needs:
+        """What has to be computed for it."""
+        return Needs()
+
+    def select(self, rows: Array, mode: Mode | None = None) -> None:
+        self.bench.edit(edits.select, rows, mode)
+
+    def select_range(self, position: int, low: float, high: float) -> None:
+        self.bench.edit(edits.select_range, position, low, high)
 
     def paint(self, canvas: Canvas) -> None:
         raise NotImplementedError
@@ -69,23 +88,21 @@ class Tab:
 
     def colouring(self) -> Colouring:
         """What the legend should explain."""
-        return self.workspace.colouring
+        return self.scenery.colouring
 
     def plots(self) -> Sequence[Plot]:
-        """What is on screen, for a figure."""
-        return self.plots_of(filter(None, [self.workspace.subspace]))
+        """What is on screen, for a figure. The memo waits for what this asks of it."""
+        raise NotImplementedError
 
-    def plots_of(self, subspaces: Iterable[Subspace]) -> Sequence[Plot]:
-        workspace = self.workspace
-        project = partial(workspace.memo.now, workspace.exploration.project)
-        return [
-            rows_plot(project(each, workspace.method), workspace.ink_for(each))
-            for each in subspaces
-        ]
+    def card_plot(self, subspace: Subspace, ink: Ink | None = None, title: str = "") -> Plot:
+        """The picture that `draw_card` draws."""
+        projection = self.scenery.projection(subspace)
+        assert projection
+        return rows_plot(projection, ink or self.scenery.ink(), title)
 
     def text(self) -> str:
         """What is in focus, for the clipboard."""
-        table, rows = self.workspace.table, self.workspace.ink().selected_rows
+        table, rows = self.workspace.table, self.workspace.selection.rows
         if len(rows):
             return "\n".join(
                 inert(printable(table.row_name(row))) for row in rows[:_COPIED].tolist()
@@ -110,12 +127,11 @@ class Tab:
 
     def searched(self, canvas: Canvas) -> Hierarchy | None:
         """The search's result; until there is one, say why not."""
-        exploration = self.workspace.exploration
-        if (hierarchy := exploration.need()) is None:
-            if exploration.running:
+        if (hierarchy := self.workspace.stage.hierarchy) is None:
+            if self.bench.is_running(SEARCHING):
                 canvas.notice("Searching for subspaces…\nEsc stops the search.")
             else:
-                why = exploration.failure or "The search was stopped."
+                why = self.bench.session.background.failed.get(SEARCHING, "The search was stopped.")
                 canvas.notice(f"{why}\nB runs it again, S picks another score, 0 shows the data.")
         return hierarchy
 

@@ -1,40 +1,43 @@
-"""The picture of an alternative."""
+"""The picture of a clustering."""
 
 import numpy as np
 
-from subtui.discovery.alternative import Alternative
 from subtui.discovery.axes import principal
 from subtui.discovery.borders import rounded_within
-from subtui.discovery.labeller import Labeller
+from subtui.discovery.labeller import MixtureLabeller
 from subtui.discovery.labels import centres_of, renumbered
+from subtui.explain.explanation import telling_columns
 from subtui.geometry.methods import Method
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.projection import Projection, project
 from subtui.model.arrays import Array
-from subtui.model.clustering import NO_CLUSTER
-from subtui.model.table import Column, Table
+from subtui.model.clustering import NOT_ASSESSED, Clustering
+from subtui.model.table import Column, Subspace, Table
 
 _MOST_PLAIN = 4  # columns; flattening more would hide the gaps between the clusters
 _MOST_CELLS = 5_000_000  # that are coded for one picture
 _JITTER = 0.03  # of an axis's spread: rows with the same categories would be one dot
 
 
-def alternative_projection(
-    prepared: Prepared, alternative: Alternative, method: Method
-) -> Projection:
+def view_of(table: Table, clustering: Clustering) -> Subspace:
+    """The numbers to draw it in: few enough to leave most rows complete."""
+    numbers = [j for j in telling_columns(table, clustering) if table.columns[j].numeric]
+    most = len(numbers) if len(numbers) <= 12 else min(6 + len(numbers) // 8, 48)
+    return tuple(sorted(numbers[:most]))
+
+
+def clustering_projection(prepared: Prepared, clustering: Clustering, method: Method) -> Projection:
     """A few columns of numbers as they are; any others on the axes that part the clusters best."""
-    labeller, table = alternative.labeller, prepared.table
-    is_plain = len(alternative.view) == len(alternative.telling) <= _MOST_PLAIN
-    rows = prepared.shown[: _MOST_CELLS // len(labeller.names)]
-    rows = rows[alternative.labels[rows] >= NO_CLUSTER]
-    if (
-        is_plain
-        or not isinstance(labeller, Labeller)
-        or alternative.labels[rows].max(initial=0) < 1
-    ):
-        return project(prepared, alternative.view or alternative.telling[:1], method)
-    flat = _parting_plane(labeller.points(table, rows), renumbered(alternative.labels[rows]))
-    if len(alternative.numbers) < len(alternative.telling):
+    model, table = clustering.model, prepared.table
+    telling, view = telling_columns(table, clustering), view_of(table, clustering)
+    rows = prepared.shown[: _MOST_CELLS // len(model.names if model else telling)]
+    rows = rows[clustering.statuses[rows] > NOT_ASSESSED]
+    labels = clustering.labels[rows]
+    is_plain = len(view) == len(telling) <= _MOST_PLAIN
+    if is_plain or not isinstance(model, MixtureLabeller) or labels.max(initial=0) < 1:
+        return project(prepared, view or telling[:1], method)
+    flat = _parting_plane(model.points(table, rows), renumbered(labels))
+    if not all(table.columns[j].numeric for j in telling):
         flat += np.random.default_rng(0).normal(0, _JITTER * flat.std(axis=0), flat.shape)
     places = np.full((flat.shape[1], table.size), np.nan)
     places[:, rows] = flat.T

@@ -8,8 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from subtui.model.arrays import Array
-from subtui.model.clustering import MIXED, NO_CLUSTER, Clustering
-from subtui.model.table import Column
+from subtui.model.clustering import MIXED, NO_CLUSTER, Clustering, from_column
+from subtui.model.provenance import Marked
+from subtui.model.table import Table
 from subtui.model.text import span
 
 PLAIN, SELECTED, SEVERAL, FIRST_CLASS = range(4)
@@ -48,19 +49,21 @@ class Colouring:
         return cls(title, recode[labels], [*(names[i] for i in largest), others])
 
     @classmethod
-    def of_column(cls, column: Column) -> "Colouring":
-        """Its values; or, for a measurement, its fifths."""
+    def of_column(cls, table: Table, position: int) -> "Colouring":
+        """Its classes; or, for a measurement, its fifths."""
+        column = table.columns[position]
         if not column.numeric or len(np.unique(column.values[:5000])) <= MAX_CLASSES:
-            return cls.of_labels(column.name, *column.categories)
-        edges = np.unique(np.nanquantile(column.values, np.linspace(0, 1, 6)))
+            return cls.of(from_column(table, position))
+        edges = np.unique(np.nanquantile(table.cells(position), np.linspace(0, 1, 6)))
         labels = np.where(column.empty, NO_CLUSTER, np.searchsorted(edges[1:-1], column.values))
         return cls(column.name, labels, [span(*pair) for pair in pairwise(edges)])
 
     @classmethod
-    def of(cls, clustering: Clustering, size: int) -> "Colouring":
-        if colours := clustering.origin.get("colours"):
-            return cls(clustering.name, clustering.labels(size), clustering.names, colours)
-        return cls.of_labels(clustering.name, clustering.labels(size), clustering.names)
+    def of(cls, clustering: Clustering) -> "Colouring":
+        labels = np.where(clustering.statuses == MIXED, MIXED, clustering.statuses.clip(NO_CLUSTER))
+        if isinstance(clustering.provenance, Marked):
+            return cls(clustering.name, labels, clustering.names, clustering.provenance.colours)
+        return cls.of_labels(clustering.name, labels, clustering.names)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from subtui.geometry.projection import Projection
 from subtui.model.arrays import Array
 from subtui.model.text import digits_for, number
 from subtui.views.cluster_maps import Maps
+from subtui.views.dots import Window, grid_places
 from subtui.views.ink import FIRST_CLASS, SELECTED, Ink
 from subtui.views.palette import ON_LIGHT, plane_colours
 from subtui.views.parallel import lines_to_draw
@@ -75,18 +76,30 @@ def _spelled(values: Array) -> list[str]:
     return [number(value, digits_for(values.min(), values.max())) for value in values]
 
 
-def rows_plot(projection: Projection, ink: Ink, title: str = "") -> Scatter:
+def short_title(names: Sequence[str], most: int) -> str:
+    title = " · ".join(names[:most])
+    return f"{title} +{len(names) - most}" if len(names) > most else title
+
+
+def rows_plot(
+    projection: Projection, ink: Ink, title: str = "", window: Window = Window()
+) -> Scatter:
+    """The part of a projection that is in the window."""
     names, places = projection.prepared.table.names(projection.subspace), np.linspace(0, 1, 5)
-    plain = names if len(names) <= 2 and len(projection.rows) else []
-    axes = [
-        (name, list(zip(places, _spelled(projection.values_at(axis, places)), strict=True)))
-        for axis, name in enumerate(plain)
-    ]
-    note = projection.caption + (
-        "" if plain else f"; {projection.method.name.upper()}, stress {projection.stress[0]:.2f}"
-    )
-    title = title or " · ".join(names[:5]) + f" +{len(names) - 5}" * (len(names) > 5)
-    return Scatter(title, projection.points, *_inked(ink, projection.rows), axes=axes, note=note)
+    axes, note = [], projection.caption
+    if len(names) <= 2 and len(projection.rows):
+        for axis, name in enumerate(names):
+            values = projection.values_at(
+                axis, np.array([window.world(p, p)[axis] for p in places])
+            )
+            axes.append((name, list(zip(places, _spelled(values), strict=True))))
+    else:
+        note += f"; {projection.method.name.upper()}, stress {projection.stress[0]:.2f}"
+    points = window.view(projection.points)
+    seen = grid_places(points, 1, 1)[0]
+    colours, legend = _inked(ink, projection.rows[seen])
+    title = title or short_title(names, 5)
+    return Scatter(title, points[:, seen], colours, legend, axes=axes, note=note)
 
 
 def parallel_plot(
@@ -94,7 +107,7 @@ def parallel_plot(
 ) -> Parallels:
     table, rows = prepared.table, lines_to_draw(prepared.shown, ink, 300)
     columns = list(dict.fromkeys([*leading, *table.features]))[: min(24, max(12, len(leading)))]
-    names = [table.columns[j].name + "*" * (j in leading) for j in columns]
+    names = [table.columns[j].name + ("*" if j in leading else "") for j in columns]
     ends = [_spelled(prepared.transform(j).invert(np.array([0.0, 1.0]))) for j in columns]
     return Parallels(
         title or "* in the subspace",
@@ -105,10 +118,12 @@ def parallel_plot(
     )
 
 
-def map_plots(maps: Maps, sizes: Array) -> list[Plot]:
-    """Each map in the colours of the places in the other."""
-    pair, shown = (maps.members, maps.dimensions), slice(len(maps.shown))
-    areas = 15 + 300 * sizes[maps.shown] / sizes.max()
+def map_plots(maps: Maps, sizes: Array, visible: Array | None = None) -> list[Plot]:
+    """Each map in the colours of the places in the other; of the `visible` clusters, or all."""
+    pair, shown = (maps.members, maps.dimensions), np.arange(len(maps.shown))
+    if visible is not None:
+        shown = shown[np.isin(maps.shown, visible)]
+    areas = 15 + 300 * sizes[maps.shown[shown]] / sizes.max()
     return [
         Scatter(
             f"clusters {own.title}",

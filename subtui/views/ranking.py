@@ -42,6 +42,6 @@ class ColumnFilter:
 
 def keeps_together(prepared: Prepared, found: Found, marks: Clustering) -> Array:
     """For each subspace, how well it keeps the marked classes together."""
-    sample = Sample.draw(prepared, DEFAULT_SAMPLE, marks.labels(prepared.table.size).clip(-1))
+    sample = Sample.draw(prepared, DEFAULT_SAMPLE, marks.labels)
     scorer = Label().bind(sample)
     return np.array([scorer.of(subspace) for subspace in found.subspaces])

@@ -4,11 +4,19 @@ import re
 from collections.abc import Sequence
 
 from subtui.model.clustering import Clustering
+from subtui.model.provenance import Pruned, run_of
+
+
+def _spec(result: Clustering) -> str:
+    run = run_of(result.provenance)
+    return run.spec if run else ""
 
 
 def _parameters(result: Clustering) -> dict[str, str]:
-    name, _, values = str(result.origin.get("spec", "")).partition(":")
-    where = {"": name, "in": str([result.origin.get(key) for key in ("columns", "kept", "seed")])}
+    """By key; "" has the algorithm's name, and "in" what else has to match within a sweep."""
+    name, _, values = _spec(result).partition(":")
+    run, is_pruned = run_of(result.provenance), isinstance(result.provenance, Pruned)
+    where = {"": name, "in": str([run and (run.columns, run.seed), is_pruned, len(result.scope)])}
     return where | {
         key: value for key, _, value in (each.partition("=") for each in values.split(","))
     }
@@ -24,7 +32,7 @@ def short_names(results: Sequence[Clustering]) -> list[str]:
             for key, value in own.items()
             if key != "in" and any(each.get(key) != value for each in kin)
         ]
-        spec = str(result.origin.get("spec", ""))
+        spec = _spec(result)
         names.append(
             result.name.replace(spec, " ".join([own[""], *differing])) if spec else result.name
         )

@@ -1,1 +1,1 @@
-"""The open table, its results, selection, undo and jobs."""
+"""One frozen state, the edits and jobs that give a new one, and its saved form."""

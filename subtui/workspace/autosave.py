@@ -1,32 +1,36 @@
-"""Work saved as it is made, in the user's state folder, and offered back after a crash."""
+"""Work saved as it is made, in the user's state folder, and offered back later."""
 
 import fcntl
+import hashlib
 import os
 import secrets
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from subtui.model.errors import InputError
-from subtui.model.table import Table
-from subtui.workspace.saved import opened, save
-from subtui.workspace.snapshot import SUFFIX, Snapshot
+from platformdirs.unix import Unix
 
-ALLOWANCE = 1 << 30
-_A_WHILE = 10.0  # seconds
+from subtui.model.errors import InputError
+from subtui.workspace import saved
+from subtui.workspace.saved.document import opened, summary_of, without_computed, write
+from subtui.workspace.saved.file import document_of
+from subtui.workspace.state import SUFFIX, Workspace
+
+ALLOWANCE = 1 << 30  # bytes for the whole folder, which only marks may exceed
+_A_WHILE = 10.0  # seconds; a search or discovery that took less is as quickly done again
+_PRIVATE = 0o600
 
 
 def state_folder() -> Path:
-    base = os.environ.get("XDG_STATE_HOME", "")
-    return Path(base if base.startswith("/") else os.path.expanduser("~/.local/state")) / "subtui"
+    return Unix("subtui").user_state_path
 
 
 def _lock(path: Path) -> int:
     """Held for as long as the returned descriptor is open, so it ends with its process."""
-    descriptor = os.open(path.with_suffix(".lock"), os.O_CREAT | os.O_WRONLY, 0o600)
+    descriptor = os.open(path.with_suffix(".lock"), os.O_CREAT | os.O_WRONLY, _PRIVATE)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -37,11 +41,11 @@ def _lock(path: Path) -> int:
     return descriptor
 
 
-def _abandoned(pattern: str) -> list[Path]:
+def _abandoned(*patterns: str) -> list[Path]:
     """The files of copies that no longer run, the newest first."""
     found = []
     with suppress(OSError):
-        for path in state_folder().glob(pattern + SUFFIX):
+        for path in {path for each in patterns for path in state_folder().glob(each + SUFFIX)}:
             with suppress(OSError):
                 os.close(_lock(path))
                 found.append((path.stat().st_mtime, path))
@@ -54,6 +58,12 @@ def discard(path: Path) -> None:
             each.unlink(missing_ok=True)
 
 
+def _place_code(workspace: Workspace) -> str:
+    """Stands for the table's path, by which its work is found after its contents have changed."""
+    path = workspace.origin.path
+    return hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:12] if path else "nowhere"
+
+
 @dataclass(frozen=True)
 class Offer:
     path: Path
@@ -61,80 +71,120 @@ class Offer:
     contents: str
 
 
-def offers_for(table: Table) -> list[Offer]:
-    found = []
-    for path in _abandoned(f"{table.fingerprint}-*"):
-        with suppress(InputError), opened(path, arrays=False) as document:
+def offers_for(workspace: Workspace) -> list[Offer]:
+    """What was left of work on this table, and marks that can be carried over from its past."""
+    table, found = workspace.whole.table, []
+    fingerprints = {table.fingerprint, table.without_blank_rows().fingerprint}
+    patterns = [f"{fingerprint}-*" for fingerprint in fingerprints]
+    if workspace.origin.path:
+        patterns.append(f"*-{_place_code(workspace)}-*")
+    for path in _abandoned(*patterns):
+        with suppress(InputError, OSError):
+            summary = summary_of(path)
+            contents = summary.contents
+            if not path.name.startswith(tuple(fingerprints)):
+                if not summary.has_own_work:
+                    continue
+                contents = saved.load(path, table).contents
             when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%d %b %H:%M")
-            found.append(Offer(path, when, document["contents"]))
+            found.append(Offer(path, when, contents))
     return found
 
 
-def is_hard_won(snapshot: Snapshot) -> bool:
-    """Whether it holds the user's own work, or results that took a while."""
-    seconds = sum(each.origin.get("seconds", 0) for each in snapshot.results)
-    for stage in snapshot.stages:
-        seconds += stage.hierarchy.found.seconds if stage.hierarchy and stage.searched else 0
-        seconds += stage.discovery.seconds if stage.discovery else 0
-    return bool(len(snapshot.marks) or any(s.pinned for s in snapshot.stages) or seconds > _A_WHILE)
+def is_hard_won(workspace: Workspace) -> bool:
+    """Whether it holds what the user made or asked for, or what took a while."""
+    seconds = 0.0
+    for stage in workspace.stages:
+        if stage.searched and stage.found:
+            seconds += stage.found.seconds
+        if stage.discovery:
+            seconds += stage.discovery.seconds
+    has_pins = any(stage.pinned for stage in workspace.stages)
+    return bool(len(workspace.marks) or has_pins or workspace.results or seconds > _A_WHILE)
 
 
-def _is_worth_keeping(snapshot: Snapshot) -> bool:
-    return is_hard_won(snapshot) or bool(snapshot.clusterings)
+def _bytes_in(workspace: Workspace) -> int:
+    members = sum(len(cluster.rows) for each in workspace.clusterings for cluster in each.clusters)
+    matrices = (stage.hierarchy.similarity for stage in workspace.stages if stage.hierarchy)
+    return 4 * members + sum(matrix.nbytes for matrix in matrices)
 
 
-def _bytes_in(snapshot: Snapshot) -> int:
-    members = sum(len(cluster.rows) for each in snapshot.clusterings for cluster in each.clusters)
-    return 4 * members + sum(s.hierarchy.similarity.nbytes for s in snapshot.stages if s.hierarchy)
+def _trim(room: int) -> None:
+    """Past this many bytes, the older files lose what can be computed again, and never marks."""
+    for path in _abandoned("*"):
+        with suppress(InputError, OSError):  # one that cannot be read may be a later version's
+            before = path.stat()
+            if before.st_size > room and not summary_of(path).has_own_work:
+                discard(path)
+                continue
+            if before.st_size > room:
+                _slim(path, before)
+            room -= path.stat().st_size
+
+
+def _slim(path: Path, before: os.stat_result) -> None:
+    with opened(path) as document:
+        slim = without_computed(document)
+    if slim["contents"] != document["contents"]:
+        write(slim, path, _PRIVATE)
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 class Autosave:
-    """One file for each running copy. `replaces` is an older one whose work this one now holds."""
+    """One file for each running copy. `replaces` is an older one whose work this one now holds.
+
+    `failure` says why the latest work is not in it, if it is not.
+    """
 
     def __init__(self, on_problem: Callable[[str], object], replaces: Path | None = None) -> None:
+        self.failure = ""
         self._on_problem, self._replaces = on_problem, replaces
         self._path: Path | None = None
         self._held: int | None = None
-        self._waiting: Snapshot | None = None
+        self._waiting: Workspace | None = None
         self._taking, self._writing = threading.Lock(), threading.Lock()
 
-    def keep(self, snapshot: Snapshot) -> None:
+    def keep(self, workspace: Workspace) -> None:
         """Write in the background. Of several that wait, only the latest is written."""
         with self._taking:
-            idle, self._waiting = self._waiting is None, snapshot
-        if idle:
+            is_idle, self._waiting = self._waiting is None, workspace
+        if is_idle:
             threading.Thread(target=self.flush, name="autosave", daemon=True).start()
 
     def flush(self) -> None:
         with self._writing:
             with self._taking:
-                snapshot, self._waiting = self._waiting, None
+                workspace, self._waiting = self._waiting, None
+            if workspace is None:
+                return
+            self.failure = ""
             try:
-                if snapshot and _is_worth_keeping(snapshot):
-                    self._write(snapshot)
-                elif snapshot and self._path:
+                if is_hard_won(workspace) or workspace.clusterings:
+                    self._write(workspace)
+                elif self._path:
                     self._path.unlink(missing_ok=True)
-            except (OSError, InputError) as error:
+            except (OSError, InputError, MemoryError) as error:
                 cause = getattr(error, "strerror", None) or str(error).rpartition(": ")[2]
-                self._on_problem(f"autosave failed ({cause.lower()}); W saves elsewhere")
+                self.failure = f"autosave failed ({cause.lower() or 'out of memory'})"
+            if self.failure:
+                self._on_problem(f"{self.failure}; W saves elsewhere")
 
-    def _write(self, snapshot: Snapshot) -> None:
+    def _write(self, workspace: Workspace) -> None:
         if self._path is None:
             if not (folder := state_folder()).is_absolute():
                 raise InputError("no home folder")
             folder.mkdir(0o700, parents=True, exist_ok=True)
-            path = folder / f"{snapshot.table.fingerprint}-{secrets.token_hex(4)}{SUFFIX}"
+            codes = workspace.whole.table.fingerprint, _place_code(workspace), secrets.token_hex(4)
+            path = folder / ("-".join(codes) + SUFFIX)
             self._held, self._path = _lock(path), path
-        if _bytes_in(snapshot) > ALLOWANCE // 2:
-            snapshot = replace(snapshot, results=(), partial=True)
-            self._on_problem("the results are too large for the autosave; W saves them")
-        save(snapshot, self._path, 0o600, with_table=False)
+        document = document_of(workspace, self._path, with_cells=False)
+        if _bytes_in(workspace) > ALLOWANCE // 2:
+            document = without_computed(document)
+            self.failure = "the results are too large for the autosave"
+        write(document, self._path, _PRIVATE)
         if self._replaces:
             discard(self._replaces)
-        room = ALLOWANCE - self._path.stat().st_size
-        for path in _abandoned("*"):
-            if (room := room - path.stat().st_size) < 0:
-                discard(path)
+        _trim(ALLOWANCE - self._path.stat().st_size)
 
     def close(self, keep: bool) -> None:
         self.flush()

@@ -2,10 +2,11 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
-from subtui.workspace.jobs import Jobs
+from subtui.workspace.background import Background
 
 Result = TypeVar("Result")
 _Key = tuple[Hashable, ...]
@@ -14,47 +15,52 @@ _WORKERS = 2
 
 
 class Memo:
-    """Computes in the background what the latest frame asked for, and remembers it."""
+    """Notes what a frame asks for. Once it is drawn, `fetch` computes that in the background."""
 
-    def __init__(self, jobs: Jobs, on_error: Callable[[str, Exception], None]) -> None:
-        self._jobs, self._on_error = jobs, on_error
+    def __init__(self, background: Background, on_error: Callable[[str, Exception], None]) -> None:
+        self._background, self._on_error = background, on_error
         self._values: OrderedDict[_Key, Any] = OrderedDict()
         self._wanted: dict[_Key, Callable[[], Any]] = {}
         self._started: set[_Key] = set()
+        self._asked: dict[_Key, Callable[[], Any]] = {}
+        self._is_waiting = False
         self._workers, self._lock = 0, threading.Lock()
 
     @property
     def busy(self) -> bool:
         return bool(self._workers or self._started)
 
-    def new_frame(self) -> None:
+    def fetch(self) -> None:
+        """Compute what was asked for since the last call, and no longer what was before."""
         with self._lock:
-            self._wanted.clear()
+            known = self._started | self._values.keys()
+            self._wanted = {key: each for key, each in self._asked.items() if key not in known}
+            self._asked = {}
+            while self._workers < min(_WORKERS, len(self._wanted)):
+                self._workers += 1
+                threading.Thread(target=self._work, daemon=True).start()
 
-    def clear(self) -> None:
-        self._values.clear()
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Compute at once whatever is asked for: for a key or an export that needs it now."""
+        before, self._is_waiting = self._is_waiting, True
+        try:
+            yield
+        finally:
+            self._is_waiting = before
 
     def get(self, function: Callable[..., Result], *arguments: Hashable) -> Result | None:
         """`function(*arguments)` if it is known; else None, and a later frame will have it."""
         return self.keyed((function, *arguments), lambda: function(*arguments))
 
-    def keyed(self, key: _Key, compute: Callable[[], Result], wait: bool = False) -> Result | None:
-        if wait and self._values.get(key) is None:
+    def keyed(self, key: _Key, compute: Callable[[], Result]) -> Result | None:
+        if self._is_waiting and self._values.get(key) is None:
             self._values[key] = compute()
         if key in self._values:
             self._values.move_to_end(key)
             return self._values[key]
-        with self._lock:
-            if key not in self._started:
-                self._wanted[key] = compute
-                if self._workers < _WORKERS:
-                    self._workers += 1
-                    threading.Thread(target=self._work, daemon=True).start()
+        self._asked[key] = compute
         return None
-
-    def now(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
-        """As `get`, but waits."""
-        return cast(Result, self.keyed((function, *arguments), lambda: function(*arguments), True))
 
     def _work(self) -> None:
         while True:
@@ -83,4 +89,4 @@ class Memo:
             if failure:
                 self._on_error("drawing", failure)
 
-        self._jobs.post(keep)
+        self._background.post(keep)

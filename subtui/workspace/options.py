@@ -24,19 +24,24 @@ _LEAST = {
 }
 
 
-def parse_options(
-    options: Mapping[str, Any], *others: str
-) -> tuple[ReadOptions, Settings, dict[str, Any]]:
-    """How to read, how to search, and the values of the `others`. None leaves the default."""
-    given = {name: _value(name, value) for name, value in options.items() if value is not None}
-    parts = [{f.name for f in fields(ReadOptions)}, {f.name for f in fields(Settings)}, set(others)]
-    for name in options.keys() - set().union(*parts):
-        raise unknown("option", name, sorted(set().union(*parts)))
-    read, settings, rest = ({name: given[name] for name in part & given.keys()} for part in parts)
-    return ReadOptions(**read), Settings(**settings), rest
+def read_options_from(options: Mapping[str, Any]) -> ReadOptions:
+    return ReadOptions(**_checked_fields(ReadOptions, options))
 
 
-def _value(name: str, value: Any) -> Any:
+def settings_from(options: Mapping[str, Any]) -> Settings:
+    return Settings(**_checked_fields(Settings, options))
+
+
+def _checked_fields(
+    kind: type[ReadOptions | Settings], options: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Those of the options that are its fields. None leaves the default."""
+    names = (each.name for each in fields(kind))
+    return {name: checked(name, options[name]) for name in names if options.get(name) is not None}
+
+
+def checked(name: str, value: Any) -> Any:
+    """An option's value in the type that it is kept in."""
     if name in UNITS and isinstance(value, str):
         return parse_spec(value, UNITS[name], name)
     if name == "score" and callable(value):

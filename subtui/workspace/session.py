@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from subtui.parallel import Pool
-from subtui.workspace.jobs import Jobs, describe_failure
+from subtui.workspace.background import Background, describe_failure
 from subtui.workspace.memo import Memo
 
 
@@ -14,8 +14,8 @@ class Session:
     def __init__(self, pool: Pool) -> None:
         self.pool, self.message = pool, ""
         self.failures: list[tuple[str, Exception]] = []
-        self.jobs = Jobs(self._failed)
-        self.memo = Memo(self.jobs, self._failed)
+        self.background = Background(self._failed)
+        self.memo = Memo(self.background, self._failed)
 
     def say(self, message: str) -> None:
         self.message = message
@@ -26,14 +26,14 @@ class Session:
 
     @property
     def busy(self) -> bool:
-        return bool(self.jobs.running) or self.memo.busy
+        return bool(self.background.running) or self.memo.busy
 
     def wait(self, after: Callable[[], object] = lambda: None) -> None:
         """Until no work is left, including any that `after` starts."""
         while True:
             while self.busy:
                 time.sleep(0.002)
-                self.jobs.drain()
+                self.background.drain()
             after()
             if not self.busy:
                 return

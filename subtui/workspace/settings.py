@@ -6,12 +6,10 @@ from typing import Any
 from subtui.discovery.own import SIMILARITIES
 from subtui.geometry.methods import METHODS, Mds, Method
 from subtui.geometry.prepare import Prepared
-from subtui.model.arrays import Array
-from subtui.parallel import Pool
 from subtui.subspaces.scores import SCORES
-from subtui.subspaces.scores.base import Sample, Score
+from subtui.subspaces.scores.base import Score
 from subtui.subspaces.scores.structure import Structure
-from subtui.subspaces.search import DEFAULT_SAMPLE, Search, default_budget
+from subtui.subspaces.search import DEFAULT_SAMPLE, default_budget
 from subtui.subspaces.similarity import Similarity, Topology
 
 UNITS: dict[str, Any] = {"score": SCORES, "similarity": SIMILARITIES, "projection": METHODS}
@@ -34,14 +32,18 @@ class Settings:
 
     def spelled(self) -> dict[str, Any]:
         """As the options that give these settings."""
-        values = {
-            name: value.spec if name in UNITS else value for name, value in vars(self).items()
+        return {
+            "prepare": self.prepare,
+            "seed": self.seed,
+            "score": self.score.spec,
+            "budget": self.budget,
+            "sample": self.sample or "all",
+            "groups": self.groups,
+            "similarity": self.similarity.spec,
+            "projection": self.projection.spec,
+            "unlike": self.unlike,
+            "clusters": self.clusters,
         }
-        return values | {"sample": self.sample or "all"}
 
     def budget_for(self, prepared: Prepared) -> int:
         return self.budget or default_budget(len(prepared.table.features))
-
-    def search(self, prepared: Prepared, pool: Pool, marks: Array | None = None) -> Search:
-        sample = Sample.draw(prepared, self.sample or len(prepared.order), marks)
-        return Search(self.score.bind(sample), sample, pool)

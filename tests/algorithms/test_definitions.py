@@ -161,10 +161,10 @@ def test_p3c_cores_are_the_largest_sets_that_pass_the_poisson_test(seed):
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_defaults_find_clusters_and_name_their_parameters(name):
     (found,) = subtui.cluster(sample("synthetic"), name).clusterings
-    assert len(found) >= 2 and np.mean(found.labels(750) != -1) > 0.5
+    assert len(found) >= 2 and np.mean(found.statuses != -1) > 0.5
     assert all(f"{each.name}=" in found.name for each in ALGORITHMS[name].parameters())
     again = subtui.cluster(sample("synthetic"), found.name).clusterings[0]
-    assert (again.labels(750) == found.labels(750)).all()
+    assert (again.statuses == found.statuses).all()
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import subtui
+from subtui.algorithms import algorithms_of
 from subtui.algorithms.base import Data
-from subtui.api.clustering import algorithms_of
 from subtui.evaluation.external import measure
-from subtui.files.results import read_results, read_truth
+from subtui.files.results import read_results
 from subtui.geometry.prepare import Prepared
 from subtui.model.progress import finish
 from tests.reference import FOLDER, as_set, cases, name_of, stored, table_for
@@ -16,7 +16,7 @@ def run(case, seed=0):
 
 
 def truth_for(case):
-    return read_truth(FOLDER / case["data"].replace(".arff", ".true"), table_for(case["data"]))
+    return read_results(FOLDER / case["data"].replace(".arff", ".true"), table_for(case["data"]))[0]
 
 
 @pytest.mark.parametrize("case", cases(lambda c: c["deterministic"]), ids=name_of)

@@ -236,7 +236,7 @@ def test_drift_is_called_so(seed, noise):
     result = subtui.discover(
         np.cumsum(rng.normal(size=(1500, 4)), 0) + rng.normal(0, noise, (1500, 4))
     )
-    assert all(each.follows_row_order for each in result.discovery.answers)
+    assert all(each.provenance.follows_row_order for each in result.discovery.answers)
     assert "row order" in repr(result) and any(
         "row order" in each for each in result.to_dict()["notes"]
     )
@@ -246,7 +246,7 @@ def test_drift_is_called_so(seed, noise):
 def test_a_file_that_is_sorted_by_class_is_found_and_is_no_drift(gap):
     values, labels = chance.rotated(np.random.default_rng(0), gap, width=4, rows=1200)
     (found,) = subtui.discover(values[np.argsort(labels)]).alternatives
-    assert not found.follows_row_order and found.labels.max() == 2
+    assert not found.provenance.follows_row_order and found.labels.max() == 2
 
 
 def test_order_units_and_threads_change_nothing_and_equal_rows_share_a_label():
@@ -261,7 +261,7 @@ def test_order_units_and_threads_change_nothing_and_equal_rows_share_a_label():
     assert plain.labels.shape == (800, 2) and (plain.labels[:50] == plain.labels[750:]).all()
     for a, b in zip(plain.alternatives, mixed.alternatives, strict=True):
         assert adjusted_rand_score(a.labels[rows], b.labels) == 1
-        assert set(a.columns) == set(columns[list(b.columns)]) and a.stability > 0.9
+        assert set(a.columns) == set(columns[list(b.columns)]) and a.provenance.stability > 0.9
 
 
 def test_not_assessed_is_counted_apart_from_no_cluster():

@@ -41,7 +41,7 @@ def rng():
 
 
 def frame_of(values):
-    return draw_frame(Request.of({}).prepared(chance.frame(values)))
+    return draw_frame(Request.of({}).start(chance.frame(values)).prepared)
 
 
 def view_of(values):

@@ -9,8 +9,9 @@ from subtui.evaluation.criteria import assess
 from subtui.evaluation.matching import correspond
 from subtui.evaluation.pruning import Cover
 from subtui.evaluation.sets import Sets
-from subtui.model.clustering import Cluster, Clustering
+from subtui.model.clustering import Cluster, from_clusters
 from subtui.model.progress import finish
+from subtui.model.provenance import Imported
 from subtui.parallel import Pool
 from tests.tables import blobs, sample, table_of
 
@@ -23,7 +24,8 @@ def random_quality(seed, count):
         return np.sort(rng.permutation(limit)[: rng.integers(1, limit)])
 
     clusters = tuple(Cluster(some(90), tuple(some(5).tolist())) for _ in range(count))
-    return values, finish(assess(table_of(values), Clustering("", clusters), Pool(2)))
+    table = table_of(values)
+    return values, finish(assess(table, from_clusters("", clusters, Imported(), table), Pool(2)))
 
 
 @given(st.integers(0, 999), st.sampled_from([2, 9, 300]))
@@ -55,11 +57,11 @@ def test_pruning_keeps_the_coverage_and_accounts_for_every_cluster(seed, count):
     quality = random_quality(seed, count)[1]
     cover = Cover.of(quality)
     pruned = cover.pruned(cover.needed(1.0))
-    assert ((pruned.labels(90) == -1) == (quality.row_uses == 0)).all()
-    assert sorted(i for group in pruned.origin["stands_for"] for i in group) == list(range(count))
+    assert ((pruned.labels == -1) == (quality.row_uses == 0)).all()
+    assert sorted(i for group in pruned.provenance.stands_for for i in group) == list(range(count))
     assert all(
         i in group
-        for i, group in zip(pruned.origin["kept"], pruned.origin["stands_for"], strict=True)
+        for i, group in zip(pruned.provenance.kept, pruned.provenance.stands_for, strict=True)
     )
 
 

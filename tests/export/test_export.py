@@ -64,16 +64,18 @@ def test_no_export_replaces_the_input_or_another_file_unasked(hostile, run):
     assert run("discover", hostile, "-o", "old.csv")[0] == 2
     driver = Driver(hostile, tab="data").press("e 'table enter 't.csv enter")
     assert "is an input" in driver.text
-    driver.press("escape e 'table enter 'old.csv enter enter")
+    driver.press("escape e 'table enter 'old.csv enter enter escape")
     assert (hostile.read_bytes(), Path("old.csv").read_text()) == (before, "old")
     driver.press("e 'table enter 'old.csv enter down enter")
     assert len(pd.read_csv("old.csv")) == 200
 
 
-def test_every_tab_exports_a_plot(tmp_path, monkeypatch):
+def test_every_tab_of_plots_exports_a_plot(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     driver = Driver(SAMPLES["glass"], cluster=["proclus"], groups=2, budget=40)
-    for name, key in TABS.items():
+    assert "this plot" not in driver.press("0 e").text
+    driver.press("escape")
+    for name, key in list(TABS.items())[:-1]:
         driver.press(f"{key} e 'plot enter '{name}.png enter")
         assert Path(f"{name}.png").read_bytes()[1:4] == b"PNG"
 

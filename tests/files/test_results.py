@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from subtui import InputError
 from subtui.export.files import write_results
 from subtui.files.results import read_results
-from subtui.model.clustering import Cluster, Clustering
+from subtui.model.clustering import Cluster, from_clusters
+from subtui.model.provenance import Imported
 from tests.tables import sample, table_of
 
 TABLE = table_of(np.random.default_rng(0).random((20, 3)))
@@ -21,7 +22,7 @@ def ascending(limit):
 
 clusterings = st.lists(
     st.builds(Cluster, ascending(20).map(np.array), ascending(3).map(tuple)), min_size=1, max_size=5
-).map(lambda found: Clustering("x", tuple(found)))
+).map(lambda found: from_clusters("x", found, Imported(), TABLE))
 
 
 @reused

@@ -15,7 +15,9 @@ from subtui.subspaces.lattice import joins
 from subtui.subspaces.scores.surfing import Surfing
 from subtui.subspaces.search import Found
 from subtui.subspaces.similarity import Tanimoto, Topology
+from subtui.workspace.searcher import Searcher
 from subtui.workspace.settings import Settings
+from subtui.workspace.stage import Stage
 from tests.tables import blobs, sample, table_of
 
 PUBLISHED = {"score": "surfing:k=10,noise=0", "prepare": "minmax", "sample": "all"}
@@ -80,7 +82,9 @@ def test_the_budget_is_a_cap(budget):
 
 def test_a_continued_search_reaches_the_complete_result():
     prepared, settings = Prepared(sample("synthetic")), Settings(score=Surfing())
-    stepwise, direct = (settings.search(prepared, Pool(1)) for _ in range(2))
+    stepwise, direct = (
+        Searcher(Stage(prepared, settings).search_task, Pool(1)).search for _ in range(2)
+    )
     assert not finish(stepwise.run(50)).complete
     assert finish(stepwise.run(5000)).subspaces == finish(direct.run(5000)).subspaces
 
@@ -112,7 +116,7 @@ def test_ward_on_agreement_is_ward_on_neighbour_vectors():
     result = search(
         sample("synthetic"), similarity="topology:share=0.1", groups=6, prepare="minmax"
     )
-    prepared, found = result.snapshot.stage.prepared, result.hierarchy.found
+    prepared, found = result.workspace.stage.prepared, result.hierarchy.found
     vectors = np.zeros((len(found), 75, 750))
     for vector, subspace in zip(vectors, found.subspaces, strict=True):
         points = prepared.matrix(subspace).T

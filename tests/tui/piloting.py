@@ -13,8 +13,12 @@ class User:
         self.app, self.pilot = app, pilot
 
     @property
+    def shell(self):
+        return self.app.shell
+
+    @property
     def workspace(self):
-        return self.app.shell.workspace
+        return self.shell.bench.workspace
 
     @property
     def screen(self):
@@ -37,7 +41,7 @@ class User:
 
 @asynccontextmanager
 async def opened(data, size=(80, 24), **options):
-    app = make_app(SAMPLES.get(data, data), **options)
+    app = make_app(SAMPLES.get(data, data), options)
     async with app.run_test(size=size) as pilot:
         user = User(app, pilot)
         await user.settle()

@@ -42,7 +42,7 @@ def test_nothing_raises(seed, data, tmp_path, monkeypatch):
                 driver.shell.mouse(kind, *map(rng.randrange, driver.size))
         typing = driver.shell.dialog and rng.random() < 0.6
         driver.shell.press(rng.choice(["enter", "down", "down", "escape"] if typing else KEYS))
-        driver.session.jobs.drain()
+        driver.session.background.drain()
         if step % 150 == 149:
             driver.settle()
         if rng.random() < 0.8:

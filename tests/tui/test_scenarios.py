@@ -12,31 +12,35 @@ def truth(table, name):
 
 async def test_synthetic_clusters_of_one_view_are_mixed_in_another():
     async with opened("synthetic") as user:
-        workspace = user.workspace
-        assert set(workspace.exploration.representatives[0]) <= {0, 1, 2}
+        assert set(user.workspace.stage.representatives[0]) <= {0, 1, 2}
         await user.press("i n space m enter" + " n space m enter" * 3)
-        marks = workspace.selection.marks.labels(750)
+        marks = user.workspace.marks.labels
         marked = marks >= 0
         assert marked.mean() > 0.95
-        assert adjusted_rand_score(truth(workspace.table, "truth_3d")[marked], marks[marked]) > 0.95
+        assert (
+            adjusted_rand_score(truth(user.workspace.table, "truth_3d")[marked], marks[marked])
+            > 0.95
+        )
 
         await user.press("1 l i n space")
-        assert set(workspace.subspace) <= set(range(3, 9))
+        assert set(user.workspace.subspace) <= set(range(3, 9))
         assert "truth_6d" in user.screen
-        shares = np.bincount(marks[workspace.selection.mask & marked]) / workspace.selection.count
+        shares = (
+            np.bincount(marks[user.workspace.selection.mask & marked])
+            / user.workspace.selection.count
+        )
         assert len(shares) == 4
         assert shares.min() > 0.15
 
         await user.press("x 2 o 'marks enter i")
-        assert set(workspace.subspace) <= {0, 1, 2}
+        assert set(user.workspace.subspace) <= {0, 1, 2}
 
 
 async def test_foods_carbohydrate_and_fibre():
     async with opened("foods") as user:
-        workspace = user.workspace
         assert "in 12 groups" in user.screen
         await user.press("2 / 'carbohydrate,fibre enter o 'columns enter i")
-        assert workspace.table.names(workspace.subspace) == ["carbohydrate", "fibre"]
+        assert user.workspace.table.names(user.workspace.subspace) == ["carbohydrate", "fibre"]
 
         await user.press("n space")
         assert "Beef Products" in user.screen
@@ -45,11 +49,11 @@ async def test_foods_carbohydrate_and_fibre():
         assert "▲ fibre" in user.screen
         assert "Cereals" in user.screen
         await user.press("m 'grain enter")
-        assert workspace.selection.marks.names == ["meat", "grain"]
+        assert user.workspace.marks.names == ["meat", "grain"]
 
-        group = workspace.exploration.group_of(workspace.subspace)
+        group = user.workspace.stage.group_of(user.workspace.subspace)
         await user.press("1" + " l" * group + " enter l")
-        assert workspace.exploration.group_of(workspace.subspace) == group
+        assert user.workspace.stage.group_of(user.workspace.subspace) == group
         assert "meat" in user.screen
         await user.press("3 enter")
         assert "confirmatory" in user.screen

@@ -16,12 +16,12 @@ def use_case(name):
 
 
 def study_of(user):
-    return user.workspace.study(user.workspace.result)
+    return user.shell.bench.studies.of(user.workspace, user.workspace.result)
 
 
 async def test_glass_is_redundant():
     async with use_case("glass") as user:
-        assert not user.workspace.exploration.started
+        assert not user.workspace.stage.hierarchy
         await user.press("8 l l G space")
         assert "100% covered" in user.screen and user.workspace.selection.count > 60
         assert "[rows in over 40%]" in user.screen
@@ -55,7 +55,7 @@ async def test_vowel_is_splintered():
         assert "not compact: F4" in user.screen
         await user.press("i")
         assert user.workspace.selection.count == sizes.max()
-        assert user.workspace.focus == study.clusters[study.focus].columns
+        assert user.workspace.view.focus == study.clusters[study.focus].columns
         await user.press("r enter")
         assert user.app.shell.current == "dna"
 
@@ -90,14 +90,14 @@ def test_a_sweep_is_plotted_and_two_results_are_matched():
 
 def test_alternatives_select_rows_and_become_marks():
     driver = Driver(tab="alternatives")
-    second, first = driver.settle().workspace.exploration.discovery.alternatives
+    second, first = driver.settle().workspace.stage.discovery.alternatives
     assert "NMI with truth_6d 1.00" in driver.text and "2 separate clusters" in driver.text
     assert "NMI with truth_3d 1.00" in driver.press("l").text
     assert (driver.press("enter j enter").workspace.selection.mask == (first.labels == 1)).all()
     cell = (first.labels == 0) & (second.labels == 1)
     assert (driver.press("tab l enter").workspace.selection.mask == cell).all()
-    assert len(driver.press("A").workspace.selection.marks) == 4
-    assert len(driver.press("4 C 'hdb enter enter").workspace.colour_by) == 4
+    assert len(driver.press("A").workspace.marks) == 4
+    assert len(driver.press("4 C 'hdb enter enter").scenery.colouring.names) == 4
 
 
 def test_a_table_without_clusters_says_so():
@@ -122,12 +122,12 @@ def test_segments_are_called_a_cut_and_can_become_marks():
     table = table_of(np.random.default_rng(0).normal(size=(300, 3)))
     driver = Driver(table, tab="alternatives", clusters=3)
     assert "only a cut of one cloud" in driver.text and "3 segments" in driver.text
-    assert len(driver.press("A").workspace.selection.marks) == 3
+    assert len(driver.press("A").workspace.marks) == 3
 
 
 def test_a_table_of_text_opens_on_its_alternatives(tmp_path):
     driver = Driver(chance.answers(np.random.default_rng(0))[0])
     assert "1 of 1: 3 " in driver.text and '== "' in driver.text
     assert "needs numbers" in driver.press("1").text and driver.shell.current == "alternatives"
-    saved.save(driver.press("A").workspace.snapshot(), tmp_path / "text.subtui")
-    assert len(Driver(tmp_path / "text.subtui").workspace.selection.marks) == 3
+    saved.save(driver.press("A").workspace, tmp_path / "text.subtui")
+    assert len(Driver(tmp_path / "text.subtui").workspace.marks) == 3

@@ -33,36 +33,34 @@ def test_plotext_lights_exactly_the_dots_asked_for():
 
 
 def test_levels_members_and_expansion(driver):
-    exploration = driver.workspace.exploration
-    before = exploration.representatives
-    assert driver.press("]").workspace.exploration.representatives[:-1] == before
+    before = driver.workspace.stage.representatives
+    assert driver.press("]").workspace.stage.representatives[:-1] == before
     assert "2 groups" in driver.press("[ " * (len(before) - 1) + "t").text
     driver.press("t space G space")
-    assert driver.shell.tab.gallery.count == len(exploration.hierarchy.found)
+    assert driver.shell.tab.gallery.count == len(driver.workspace.stage.hierarchy.found)
     driver.press("escape s 'tanimoto enter")
-    assert exploration.hierarchy.measure.name == "tanimoto"
+    assert driver.workspace.stage.hierarchy.measure.name == "tanimoto"
 
 
 def test_selections_add_subtract_invert_and_undo(driver):
-    selection = driver.workspace.selection
-    a = driver.press("v 'a enter").workspace.selection.count
-    both = driver.press("a v 'b enter").workspace.selection.count
+    def selected(keys):
+        return driver.press(keys).workspace.selection.count
+
+    a, both = selected("v 'a enter"), selected("a v 'b enter")
     assert 0 < a < both
-    assert driver.press("a / 'truth_3d=a enter").workspace.selection.count == both - a
-    driver.press("~")
-    assert selection.count == 750 - both + a
-    driver.press("u u")
-    assert selection.count == both
-    driver.press("U m 'one enter u")
-    assert (len(selection.marks), selection.count) == (0, both - a)
+    assert selected("a / 'truth_3d=a enter") == both - a
+    assert selected("~") == 750 - both + a
+    assert selected("u u") == both
+    assert selected("U m 'one enter u") == both - a and not len(driver.workspace.marks)
 
 
 def test_a_lasso_and_a_brush_select_what_they_enclose(driver):
-    workspace = driver.workspace
-    driver.press("4" + " H J" * 5 + " o" + " L" * 9 + " o" + " K" * 9 + " enter")
-    rows, (x, y) = workspace.projection(workspace.subspace).everything
+    workspace = driver.press(
+        "4" + " H J" * 5 + " o" + " L" * 9 + " o" + " K" * 9 + " enter"
+    ).workspace
+    rows, (x, y) = driver.scenery.projection(workspace.subspace).everything
     assert np.mean(workspace.selection.mask[rows] == (y < x)) > 0.99
-    driver.press("tab space K K K space")
+    workspace = driver.press("tab space K K K space").workspace
     values = workspace.table.columns[workspace.subspace[0]].values
     assert values[workspace.selection.mask].min() > values[~workspace.selection.mask].max()
 
@@ -77,35 +75,36 @@ def test_one_found_row_shows_in_every_thumbnail():
         & (canvas.pens & 255 < 100)
         & (canvas.chars > 0x2800)
     )
-    assert bright.sum() == len(driver.workspace.exploration.groups)
+    assert bright.sum() == len(driver.workspace.stage.groups)
 
 
 def test_drilling_down_and_stepping_back_keeps_the_marks(driver):
-    above = driver.workspace.exploration
+    above = driver.workspace.stage
     driver.press("v 'x enter m enter v 'class enter d")
-    marked = driver.workspace.selection.marks.clusters[0].rows
+    marked = driver.workspace.marks.clusters[0].rows
     assert driver.workspace.table.rows.tolist() == marked.tolist()
-    assert all(set(s) <= {0, 1, 2} for s in driver.workspace.exploration.representatives)
-    assert driver.press("backspace").workspace.exploration is above
+    assert all(set(s) <= {0, 1, 2} for s in driver.workspace.stage.representatives)
+    assert driver.press("backspace").workspace.stage is above
 
 
 def test_a_built_subspace_is_scored_and_can_be_pinned(driver):
     driver.press("4 w ctrl+x 'd10 space 'd11 space enter")
     assert driver.workspace.subspace == (9, 10)
-    assert abs(driver.workspace.score((9, 10))) < 0.06
-    assert driver.press("*").workspace.exploration.group_of((9, 10)) is not None
+    assert abs(driver.scenery.score((9, 10))) < 0.06
+    assert driver.press("*").workspace.stage.group_of((9, 10)) is not None
     assert "stress" in driver.press("& enter p 'pca enter s").text
 
 
 def test_a_changed_role_or_preparation_searches_again(driver):
     driver.press("0 r 'ignored enter j p 'rank enter")
-    assert all(0 not in s for s in driver.workspace.exploration.hierarchy.found.subspaces)
     assert "ranked" in driver.text
+    driver.press("1")
+    assert all(0 not in s for s in driver.workspace.stage.hierarchy.found.subspaces)
 
 
 def test_more_budget_says_whether_the_groups_changed():
     driver = Driver(budget=40).press("2 B")
-    assert driver.workspace.exploration.found.evaluated > 40
+    assert driver.workspace.stage.found.evaluated > 40
     assert "scored:" in driver.text
 
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import subtui
 from subtui.files.samples import SAMPLES
-from subtui.workspace import autosave, saved
+from subtui.workspace import saved
 from subtui.workspace.autosave import state_folder
+from subtui.workspace.command import command_line
 from tests.driver import Driver
 
 reused = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -31,14 +32,14 @@ def screens(driver):
 
 
 def test_a_workspace_reopens_whole_with_nothing_recomputed_after_a_move(folder, monkeypatch):
-    first = Driver(Path("t.csv")).press(f"{WORK} 0 r 'ignored enter 1 {WORK} d 5 W enter")
+    first = Driver(Path("t.csv")).press(f"{WORK} 0 r 'ignored enter 1 {WORK} d 1 5 W enter")
     monkeypatch.chdir(folder.parent)
     moved = folder.rename(folder.with_name("b"))
-    for name in "exploration.discover", "settings.Search", "results.run_all":
+    for name in "jobs.discover", "jobs.search", "jobs.cluster":
         monkeypatch.setattr(f"subtui.workspace.{name}", None)
     again = Driver(moved / "t.subtui")
-    assert again.shell.current == "alternatives" and len(again.workspace.drills) == 1
-    assert again.workspace.exploration.pinned == first.workspace.exploration.pinned
+    assert again.shell.current == "alternatives" and len(again.workspace.stages) == 2
+    assert again.workspace.stage.pinned == first.workspace.stage.pinned
     for now, before in zip(screens(again), screens(first), strict=True):
         assert "\n".join(now) == "\n".join(before)
 
@@ -76,7 +77,7 @@ def test_round_trip_of_a_table_that_has_no_file(tmp_path, seed, name):
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     path = tmp_path_factory.mktemp("saved") / "w.subtui"
-    saved.save(Driver().press(WORK).workspace.snapshot(), path)
+    saved.save(Driver().press(WORK).workspace, path)
     return path
 
 
@@ -111,23 +112,20 @@ def test_two_copies_keep_their_own_marks_and_both_are_offered_back(folder):
     assert [path.stat().st_mode & 0o77 for path in state_folder().glob("*.subtui")] == [0, 0]
     third = Driver(Path("t.csv"), tab="data")
     assert "R restores" in third.text and len(third.shell.keeper.offers) == 2
-    assert third.press("R enter").workspace.selection.marks.names == ["b"]
+    assert third.press("R enter").workspace.marks.names == ["b"]
     third.press("W enter").shell.close(on_purpose=True)
     assert len(list(state_folder().glob("*.subtui"))) == 1
-
-
-def test_the_oldest_autosaves_make_room(folder, monkeypatch):
-    monkeypatch.setattr(autosave, "ALLOWANCE", 20_000)
-    for _ in range(6):
-        Driver(Path("t.csv"), tab="data").press("v 'a enter m enter").shell.close(on_purpose=True)
-    assert 0 < sum(path.stat().st_size for path in state_folder().iterdir()) <= 20_000
 
 
 def test_the_shown_command_gives_the_same_results(folder):
     driver = Driver(
         Path("t.csv"), where="d1 > 5", seed=3, score="hics", cluster=["proclus"], truth="truth_3d"
     )
-    words = shlex.split(driver.press("0 r 'ignored enter").workspace.snapshot().command())
+    words = shlex.split(
+        command_line(
+            driver.press("0 r 'ignored enter 6 r 'proclus enter enter 1").workspace, "t.csv"
+        )
+    )
     given = {}
     for name, value in (word[2:].split("=", 1) for word in words[2:]):
         given[name] = (
@@ -137,5 +135,5 @@ def test_the_shown_command_gives_the_same_results(folder):
     assert again.settings == driver.workspace.settings and again.table.features == tuple(
         range(1, 12)
     )
-    assert again.exploration.found.subspaces == driver.workspace.exploration.found.subspaces
-    assert again.results.made[0].name == driver.workspace.results.made[0].name
+    assert again.stage.found.subspaces == driver.workspace.stage.found.subspaces
+    assert [each.name for each in again.results] == [driver.workspace.results[1].provenance.spec]

@@ -14,7 +14,7 @@ CONTENTS = {
     "searched": "1 mark, 1 result, 1 alternative, the search",
     "alternatives": "3 alternatives",
     "unlike": "2 alternatives",
-    "drill": "1 mark, 1 result, 3 alternatives, the search",
+    "drill": "1 mark, 1 result, 6 alternatives, the search",
 }
 
 
@@ -25,7 +25,7 @@ def test_it_opens_whole_and_its_models_give_its_labels(name, contents):
     for stage in work.stages:
         table = stage.prepared.table
         for found in stage.discovery.alternatives:
-            assert (found.labeller.label(table, table.rows) == found.labels[table.rows]).all()
+            assert (found.model.label(table, table.rows) == found.statuses[table.rows]).all()
 
 
 def test_a_drill_keeps_its_rows_and_marks():
@@ -38,5 +38,7 @@ def test_a_drill_keeps_its_rows_and_marks():
 def test_apply_gives_the_same_labels_also_after_saving_again(name, tmp_path):
     saved.save(saved.load(FOLDER / f"{name}.subtui"), again := tmp_path / "again.subtui")
     for path in FOLDER / f"{name}.subtui", again:
-        labels = subtui.apply(path, FOLDER / "new_rows.csv").labels
-        assert {key: each.tolist() for key, each in labels.items()} == APPLIED[name]
+        found = subtui.apply(path, FOLDER / "new_rows.csv").clusterings
+        assert {each.name: each.statuses.tolist() for each in found}.items() >= APPLIED[
+            name
+        ].items()

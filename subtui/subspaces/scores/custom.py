@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from subtui.model.arrays import Array
+from subtui.model.errors import InputError
 from subtui.subspaces.scores.base import Rule, Sample, Score, Scorer
 
 
@@ -39,3 +40,18 @@ class _CustomScorer(Scorer):
 
     def judge(self, level: Array, scores: Array, parents: Array) -> tuple[Array, Array]:
         return (scores > parents) & (level.shape[1] > 1), np.ones(len(level), bool)
+
+
+@dataclass(frozen=True)
+class Absent(Score):
+    """Stands for a caller's own score in a saved workspace, which holds no code."""
+
+    name = "custom"
+    was: str
+
+    @property
+    def spec(self) -> str:
+        return self.was
+
+    def bind(self, sample: Sample) -> Scorer:
+        raise InputError(f"the score {self.was} was Python code, which is not saved; pick another")

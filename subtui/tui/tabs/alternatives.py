@@ -5,13 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from subtui.discovery.alternative import DRIFT, NOTHING, Alternative, Evidence
-from subtui.discovery.explanation import Explanation, explain
+from subtui.discovery.result import DRIFT, NOTHING, Alternative
 from subtui.discovery.unlike import known_classes
+from subtui.explain.explanation import Explanation, explain, witnesses
+from subtui.export.pictures import clustering_plot
 from subtui.model.agreement import cross_table, nmi
 from subtui.model.arrays import Array
+from subtui.model.clustering import Clustering, from_column
 from subtui.model.errors import InputError
-from subtui.model.table import Role, Table
+from subtui.model.provenance import Evidence
+from subtui.model.table import Role, Subspace
 from subtui.model.text import count
 from subtui.tui.canvas import Canvas, Line, fit, width_of
 from subtui.tui.dialogs import Picker
@@ -22,30 +25,24 @@ from subtui.tui.widgets.cross import Cross
 from subtui.tui.widgets.gallery import Gallery
 from subtui.tui.widgets.lister import Lister, hanging
 from subtui.tui.widgets.plot import draw_rows
-from subtui.views.alternatives import alternative_projection
-from subtui.views.ink import Colouring
-from subtui.views.plots import Plot, rows_plot
-from subtui.workspace.exploration import DISCOVERING
-from subtui.workspace.workspace import Workspace
+from subtui.views.alternatives import clustering_projection, view_of
+from subtui.views.ink import Colouring, Ink
+from subtui.views.plots import Plot
+from subtui.workspace import edits
+from subtui.workspace.scenery import Scenery
+from subtui.workspace.workbench import DISCOVERING, Needs, Workbench
 
-Partner = Alternative | int
-"""Another alternative, or a label column."""
-_MAX_CLASSES = 200
-
-
-def _classes(table: Table, partner: Partner) -> tuple[str, Array, Sequence[str]]:
-    if isinstance(partner, int):
-        return table.columns[partner].name, *table.columns[partner].categories
-    return partner.name, partner.labels, list(map(str, range(partner.labels.max() + 1)))
+_MAX_CLASSES = 200  # of a label column; more make no cross-table
+_NMI_ROWS = 50_000  # more would not change its two decimals
 
 
 @lru_cache(256)
-def _crossed(table: Table, own: Alternative, partner: Partner) -> tuple[Array, float]:
-    _, codes, names = _classes(table, partner)
-    counts, step = cross_table(own.labels, codes), 1 + table.size // 50_000
-    return np.pad(counts, ((0, 0), (0, max(0, len(names) - counts.shape[1])))), nmi(
-        own.labels[::step], codes[::step]
-    )
+def _crossed(own: Clustering, partner: Clustering) -> tuple[Array, float]:
+    """The rows in each pair of clusters, and the NMI."""
+    counts, step = np.zeros((len(own), len(partner)), int), 1 + own.size // _NMI_ROWS
+    found = cross_table(own.labels, partner.labels)
+    counts[: len(found), : found.shape[1]] = found
+    return counts, nmi(own.labels[::step], partner.labels[::step])
 
 
 class AlternativesTab(Tab):
@@ -65,23 +62,29 @@ class AlternativesTab(Tab):
     name = "alternatives"
     panes = ("cards", "clusters", "cross")
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        super().__init__(workspace, host)
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        super().__init__(bench, scenery, host)
         self.gallery, self.lister, self.cross = Gallery(), Lister(), Cross()
-        self.partner: Partner | None = None
+        self.partner: Clustering | None = None
 
     def hints(self) -> str:
         if not self._found:
             return "open_groups open_results"
-        return f"enter {'inspect' if self._own.view else ''} compare adopt export unlike next_pane"
+        return f"enter {'inspect' if self._view else ''} compare adopt export unlike next_pane"
 
     def colouring(self) -> Colouring:
         return Colouring.none(0)
 
+    def needs(self) -> Needs:
+        return Needs(discovery=True)
+
     @property
     def _found(self) -> tuple[Alternative, ...]:
-        discovery = self.workspace.exploration.need_discovery()
-        return discovery.answers if discovery else ()
+        return self.workspace.stage.answers
+
+    @property
+    def _view(self) -> Subspace:
+        return view_of(self.workspace.table, self._own)
 
     @property
     def _own(self) -> Alternative:
@@ -97,14 +100,14 @@ class AlternativesTab(Tab):
             if 1 < len(table.columns[j].categories[1]) <= _MAX_CLASSES
         ]
 
-    def _partners(self) -> list[Partner]:
+    def _partners(self) -> list[Clustering]:
         """Not the columns that it was built from, which agree with it by construction."""
-        table, built_from = self.workspace.table, self._own.labeller.names
-        labels = (j for j in self._labels() if table.columns[j].name not in built_from)
-        agreeing = sorted(labels, key=lambda j: -_crossed(table, self._own, j)[1])
+        table, others = self.workspace.table, witnesses(self.workspace.table, self._own)
+        labels = filter(len, (from_column(table, j) for j in self._labels() if j in others))
+        agreeing = sorted(labels, key=lambda label: -_crossed(self._own, label)[1])
         return [*(each for each in self._found if each is not self._own), *agreeing]
 
-    def _partner(self) -> Partner | None:
+    def _partner(self) -> Clustering | None:
         partners = self._partners()
         return self.partner if self.partner in partners else next(iter(partners), None)
 
@@ -115,7 +118,7 @@ class AlternativesTab(Tab):
         if warning := self._warning():
             banner, canvas = canvas.above(1)
             banner.line(1, 0, [(fit(warning, banner.width - 1), canvas.theme.accent)])
-        wanted = 7 + max(len(each.clustering) for each in self._found)
+        wanted = 7 + max(len(each) for each in self._found)
         lower = 18 if canvas.height >= 36 else min(wanted, canvas.height - 9)
         cards, below = canvas.above(-lower if canvas.height >= 18 else canvas.height)
         clusters, cross = below.beside(-below.width * 2 // 5 if below.width >= 130 else below.width)
@@ -132,29 +135,35 @@ class AlternativesTab(Tab):
             painters[name](place)
 
     def _warning(self) -> str:
-        if self._own.evidence is Evidence.NONE:
+        if self._own.provenance.evidence is Evidence.NONE:
             return "Nothing beats chance. These segments are only a cut of one cloud."
-        return f"{DRIFT.capitalize()}." if self._own.follows_row_order else ""
+        return f"{DRIFT.capitalize()}." if self._own.provenance.follows_row_order else ""
 
     def _why_empty(self) -> str:
-        jobs, discovery = self.workspace.session.jobs, self.workspace.exploration.discovery
-        if DISCOVERING in jobs.running:
+        background, discovery = self.bench.session.background, self.workspace.stage.discovery
+        if DISCOVERING in background.running:
             return "Looking for the ways the rows cluster…\nEsc stops."
         if discovery and discovery.complete:
             return "\n".join([NOTHING, *discovery.notes, "", "0 shows the columns."])
-        return f"{jobs.failed.get(DISCOVERING, 'The discovery was stopped.')}\nn runs it again."
+        return (
+            f"{background.failed.get(DISCOVERING, 'The discovery was stopped.')}\nn runs it again."
+        )
 
     def _paint_cards(self, canvas: Canvas) -> None:
         workspace, found = self.workspace, self._found
         for index, place in self.gallery.arrange(canvas, len(found), self.maximised, lambda: None):
             each, own = found[index], self._own
             figures = (
-                ("one cloud" if each.evidence is Evidence.NONE else str(each.evidence))
+                (
+                    "one cloud"
+                    if each.provenance.evidence is Evidence.NONE
+                    else str(each.provenance.evidence)
+                )
                 if each is own
-                else f"NMI {_crossed(workspace.table, own, each)[1]:.2f}"
+                else f"NMI {_crossed(own, each)[1]:.2f}"
             )
             top, rest = split_names(
-                workspace.table.names(each.telling), place.width - 8, place.width - 8 - len(figures)
+                each.provenance.telling, place.width - 8, place.width - 8 - len(figures)
             )
             pen = canvas.theme.accent if each is own else None
             inner = place.frame(
@@ -162,10 +171,10 @@ class AlternativesTab(Tab):
             )
             draw_rows(
                 inner,
-                workspace.memo.get(
-                    alternative_projection, workspace.prepared, each, workspace.settings.projection
+                self.scenery.memo.get(
+                    clustering_projection, workspace.prepared, each, workspace.settings.projection
                 ),
-                workspace.ink(workspace.colouring_of(each.clustering)),
+                self._ink(each),
             )
 
     def _paint_clusters(self, canvas: Canvas) -> None:
@@ -173,17 +182,22 @@ class AlternativesTab(Tab):
         theme = canvas.theme
         table = self.workspace.table
         active = self.pane == "clusters"
-        told = self.workspace.memo.get(explain, self.workspace.prepared, own)
+        told = self.scenery.memo.get(explain, self.workspace.prepared, own)
         place = f"{self._found.index(own) + 1} of {len(self._found)}"
-        figures = f"strength {own.strength:.2f}, stability {own.stability:.2f}"
-        noun = "segment" if own.evidence is Evidence.NONE else f"{own.evidence} cluster"
-        title = f"{place}: {count(len(own.clustering), noun)}, {figures}"
+        figures = (
+            f"strength {own.provenance.strength:.2f}, stability {own.provenance.stability:.2f}"
+        )
+        noun = (
+            "segment"
+            if own.provenance.evidence is Evidence.NONE
+            else f"{own.provenance.evidence} cluster"
+        )
+        title = f"{place}: {count(len(own), noun)}, {figures}"
         if not told:
             canvas.frame(title, active).notice("…")
             return
-        left_out = [f"{told.unclustered:,} in no cluster"] * bool(told.unclustered) + [
-            f"{told.not_assessed:,} not assessed"
-        ] * bool(told.not_assessed)
+        amounts = {"in no cluster": told.unclustered, "not assessed": told.not_assessed}
+        left_out = [f"{amount:,} {words}" for words, amount in amounts.items() if amount]
         agrees = ", ".join(f"{table.columns[j].name} {value:.2f}" for j, value in told.agrees[:3])
         inner = canvas.frame(
             title, active, note=agrees and f"NMI with {agrees}", corner=", ".join(left_out)
@@ -221,7 +235,7 @@ class AlternativesTab(Tab):
             for e in each.rich_in
         ]
         parts = {
-            "rule": each.rule.spelled(table) * with_rule,
+            "rule": each.rule.spelled(table) if with_rule else "",
             "rich in": ", ".join(rich),
             "typical": "; ".join(map(table.row_name, each.typical)),
         }
@@ -235,28 +249,27 @@ class AlternativesTab(Tab):
         ]
 
     def _paint_cross(self, canvas: Canvas) -> None:
-        table, active = self.workspace.table, self.pane == "cross"
+        active = self.pane == "cross"
         if (partner := self._partner()) is None:
             canvas.frame("cross-table", active).notice(
                 "There is no other alternative, and no label."
             )
             return
-        name, _, names = _classes(table, partner)
-        counts, agreement = _crossed(table, self._own, partner)
+        counts, agreement = _crossed(self._own, partner)
         inner = canvas.frame(
-            f"↓ {self._own.name}  → {name}", active, note=f"NMI {agreement:.2f}", corner="w changes"
+            f"↓ {self._own.name}  → {partner.name}",
+            active,
+            note=f"NMI {agreement:.2f}",
+            corner="w changes",
         )
-        self.cross.paint(inner, counts, list(map(str, range(len(counts)))), names, active)
+        self.cross.paint(inner, counts, self._own.names, partner.names, active)
 
     def plots(self) -> Sequence[Plot]:
-        workspace = self.workspace
-        return [
-            rows_plot(
-                alternative_projection(workspace.prepared, each, workspace.settings.projection),
-                workspace.ink(workspace.colouring_of(each.clustering)),
-            )
-            for each in self._found
-        ]
+        shown = self._found[self.gallery.in_view.start : self.gallery.in_view.stop]
+        return [clustering_plot(self.workspace.stage, each, self._ink(each)) for each in shown]
+
+    def _ink(self, alternative: Alternative) -> Ink:
+        return self.scenery.ink(self.scenery.colouring_of(alternative))
 
     def text(self) -> str:
         clusters = explain(self.workspace.prepared, self._own).clusters
@@ -270,7 +283,7 @@ class AlternativesTab(Tab):
             self.gallery.move(across, down, far)
             self.lister.cursor = 0
         else:
-            self.lister.move(down * (self.pane == "clusters"), far)
+            self.lister.move(down if self.pane == "clusters" else 0, far)
             self.pane = "clusters"
 
     def back(self) -> bool:
@@ -282,45 +295,41 @@ class AlternativesTab(Tab):
     def _rows(self) -> Array:
         labels = self._own.labels
         if self.pane == "cross" and (partner := self._partner()) is not None:
-            codes = _classes(self.workspace.table, partner)[1]
-            return np.flatnonzero((labels == self.cross.row) & (codes == self.cross.column))
-        return self._own.clustering.clusters[
-            min(self.lister.cursor, len(self._own.clustering) - 1)
-        ].rows
+            return np.flatnonzero(
+                (labels == self.cross.row) & (partner.labels == self.cross.column)
+            )
+        return self._own.clusters[min(self.lister.cursor, len(self._own) - 1)].rows
 
     def do_enter(self) -> None:
         if self.pane == "cards":
             self.pane = "clusters"
         else:
-            self.workspace.selection.select(self._rows())
+            self.select(self._rows())
 
     def do_toggle(self) -> None:
-        self.workspace.selection.toggle(self._rows())
+        self.bench.edit(edits.toggle, self._rows())
 
     def do_inspect(self) -> None:
-        if not self._own.view:
+        if not self._view:
             raise InputError("it lies in text columns, and only numbers can be inspected")
-        self.workspace.focus, self.workspace.colour_by = self._own.view, self._own.clustering
+        self.bench.look(focus=self._view, colour=self.workspace.key_of(self._own))
         super().do_inspect()
 
     def do_adopt(self) -> None:
-        self.workspace.adopt(self._own.clustering)
-        self.workspace.focus = self._own.view or None
+        self.bench.edit(edits.adopt, self._own)
+        self.bench.look(focus=self._view)
         self.host.say(
-            f"{count(len(self._own.clustering), 'cluster')} marked; m moves selected rows "
-            "into one, u undoes"
+            f"{count(len(self._own), 'cluster')} marked; m moves selected rows into one, u undoes"
         )
 
     def do_compare(self) -> None:
-        table = self.workspace.table
         if not (partners := self._partners()):
             raise InputError("there is no other alternative, and no label")
         choices = [
-            (_classes(table, each)[0], f"NMI {_crossed(table, self._own, each)[1]:.2f}", each)
-            for each in partners
+            (each.name, f"NMI {_crossed(self._own, each)[1]:.2f}", each) for each in partners
         ]
 
-        def pick(partner: Partner) -> None:
+        def pick(partner: Clustering) -> None:
             self.partner, self.pane = partner, "cross"
 
         self.host.ask(Picker(f"cross {self._own.name} with", choices, pick))
@@ -331,6 +340,7 @@ class AlternativesTab(Tab):
         choices += [(name, "a known grouping", name) for name in table.names(self._labels())]
 
         def look(name: str | None) -> None:
-            self.workspace.exploration.discover(name and known_classes(table, name)[0])
+            self.bench.edit(edits.set_unlike, name and known_classes(table, name)[0])
+            self.bench.abandon(DISCOVERING)
 
         self.host.ask(Picker("look for groupings unlike", choices, look))

@@ -19,8 +19,9 @@ from subtui.tui.widgets.cursor import Cursor
 from subtui.tui.widgets.lister import Lister, paragraph
 from subtui.views.cluster_maps import DISTANCES, ClusterMap, Maps, cluster_maps
 from subtui.views.plots import Plot, map_plots
+from subtui.workspace.scenery import Scenery
 from subtui.workspace.study import Study
-from subtui.workspace.workspace import Workspace
+from subtui.workspace.workbench import Workbench
 
 _MAPS = ("members", "dimensions")
 _ORDERS = ("size", "dimensionality", "compactness", "redundancy", "split_up", "separability")
@@ -48,8 +49,8 @@ class ClustersTab(StudyTab):
     name = "clusters"
     panes = (*_MAPS, "list", "diagnoses")
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        super().__init__(workspace, host)
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        super().__init__(bench, scenery, host)
         self.cursors = {name: Cursor(partial(self._choose_inside, name)) for name in _MAPS}
         self.lister, self.diagnoses = Lister(), Lister()
         self.distance, self.order, self.sized_by, self.overlay = "jaccard", "size", "size", False
@@ -65,21 +66,19 @@ class ClustersTab(StudyTab):
             )
         return "toggle enter order inspect next_pane next"
 
-    def _maps(self, study: Study, wait: bool = False) -> Maps | None:
+    def _maps(self, study: Study) -> Maps | None:
         """Of all clusters, so that filtering moves nothing; or of those that were reprojected."""
         workspace = self.workspace
         alone = self._alone if self._alone and self._alone[0] is study else None
         shown = alone[1] if alone else np.arange(len(study.clusters))
         truth = (workspace.standard.truth or workspace.standard.classes) if self.overlay else None
         key = (study.quality, alone and shown.tobytes(), truth, self.distance)
-        return workspace.memo.keyed(
-            key,
-            partial(cluster_maps, study.quality, workspace.whole, shown, truth, self.distance),
-            wait,
-        )
+        lay_out = partial(cluster_maps, study.quality, workspace.whole, shown, truth, self.distance)
+        return self.scenery.memo.keyed(key, lay_out)
 
     def _required(self) -> tuple[Study, Maps, str]:
-        maps = self._maps(study := self.study, wait=True)
+        with self.scenery.memo.waiting():
+            maps = self._maps(study := self.study)
         assert maps
         return study, maps, self.pane if self.pane in _MAPS else _MAPS[0]
 
@@ -201,7 +200,7 @@ class ClustersTab(StudyTab):
 
     def plots(self) -> Sequence[Plot]:
         study, maps, _ = self._required()
-        return map_plots(maps, study.quality.by_cluster[self.sized_by])
+        return map_plots(maps, study.quality.by_cluster[self.sized_by], study.visible)
 
     def move(self, across: int, down: int, far: bool = False) -> None:
         if self.pane == "diagnoses":

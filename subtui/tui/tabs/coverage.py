@@ -23,9 +23,10 @@ from subtui.views.coverage import (
     row_bars,
 )
 from subtui.views.plots import Bars, Plot
+from subtui.workspace.scenery import Scenery
 from subtui.workspace.selection import Mode
 from subtui.workspace.study import Probe, Study
-from subtui.workspace.workspace import Workspace
+from subtui.workspace.workbench import Workbench
 
 _TITLES = {
     SIZES: "clusters by their rows",
@@ -47,8 +48,8 @@ class CoverageTab(StudyTab):
     name = "coverage"
     panes = CHARTS
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        super().__init__(workspace, host)
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        super().__init__(bench, scenery, host)
         self.listers = {name: Lister() for name in CHARTS}
 
     def hints(self) -> str:
@@ -150,7 +151,7 @@ class CoverageTab(StudyTab):
         own, study = self._bar()[0], self.study
         if own.chart == OBJECTS and own not in study.filters:
             rows = study.quality.table.rows[row_bars(study.quality) == own.index]
-            self.workspace.selection.select(rows, Mode.REPLACE)
+            self.select(rows, Mode.REPLACE)
         if (own.chart, own.index) != (OBJECTS, 0):
             study.toggle_filter(own)
 

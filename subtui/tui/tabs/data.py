@@ -17,7 +17,9 @@ from subtui.tui.theme import letter
 from subtui.tui.widgets.lister import Lister
 from subtui.views.ink import FIRST_CLASS, SELECTED, Ink
 from subtui.views.parallel import densities
-from subtui.workspace.workspace import Workspace
+from subtui.workspace import edits
+from subtui.workspace.scenery import Scenery
+from subtui.workspace.workbench import Workbench
 
 _BINS = 12
 _TALLEST = 0.75  # which keeps one line's bars clear of the next's
@@ -59,10 +61,11 @@ class DataTab(Tab):
 
     name = "data"
     panes = ("columns", "rows")
+    has_plots = False
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        super().__init__(workspace, host)
-        self.columns, self.rows = Lister(count=len(workspace.table.columns)), Lister()
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        super().__init__(bench, scenery, host)
+        self.columns, self.rows = Lister(count=len(self.workspace.table.columns)), Lister()
         self.first, self.only_selected = 0, False
 
     def hints(self) -> str:
@@ -75,7 +78,7 @@ class DataTab(Tab):
 
     def _listed(self) -> Array:
         if self.only_selected and self.workspace.selection.count:
-            return self.workspace.ink().selected_rows
+            return self.workspace.selection.rows
         return self.workspace.table.rows
 
     def paint(self, canvas: Canvas) -> None:
@@ -101,7 +104,7 @@ class DataTab(Tab):
             column = table.columns[position]
             histogram, extent = _summary(self.workspace.prepared, position)
             pen = theme.text if column.role is Role.FEATURE else theme.dim
-            share = column.missing / table.size
+            share = (column.missing - len(table.blank)) / len(table.filled_rows)
             empty = _percent(share)
             return [
                 (fit(column.name, width - 1) + " " + fit(column.role, 8), pen),
@@ -127,7 +130,7 @@ class DataTab(Tab):
 
     def _paint_rows(self, canvas: Canvas) -> None:
         workspace, theme, listed = self.workspace, canvas.theme, self._listed()
-        table, ink, active = workspace.table, workspace.ink(), self.pane == "rows"
+        table, ink, active = workspace.table, self.scenery.ink(), self.pane == "rows"
         self.rows.resize(len(listed))
         title = count(len(listed), "row" if listed is table.rows else "selected row")
         inner = canvas.frame(title, active, corner=self.rows.place)
@@ -187,7 +190,9 @@ class DataTab(Tab):
         }
         choices = [(str(role), text, role) for role, text in about.items()]
         title = f"role of {self.workspace.table.columns[at].name}"
-        self.host.ask(Picker(title, choices, lambda role: self.workspace.set_role(at, role)))
+        self.host.ask(
+            Picker(title, choices, lambda chosen: self.bench.edit(edits.set_role, at, chosen))
+        )
 
     def _feature(self) -> int:
         if self.columns.cursor not in self.workspace.table.features:
@@ -198,11 +203,15 @@ class DataTab(Tab):
         at = self._feature()
         choices = [(mode, about, mode) for mode, about in MODES.items()]
         title = f"preparation of {self.workspace.table.columns[at].name}"
-        self.host.ask(Picker(title, choices, lambda mode: self.workspace.set_preparation(at, mode)))
+        self.host.ask(
+            Picker(
+                title, choices, lambda chosen: self.bench.edit(edits.set_preparation, at, chosen)
+            )
+        )
 
     def do_notes(self) -> None:
         table = self.workspace.table
-        found = self.workspace.exploration.found
+        found = self.workspace.stage.found
         notes = [f"{column.name}: {note}" for column in table.columns for note in column.notes]
         lines = [*table.notes, *notes, *(found.notes if found else ())]
         self.host.ask(Reader(f"notes on {table.name}", "\n".join(lines) or "None."))
@@ -217,12 +226,12 @@ class DataTab(Tab):
     def do_toggle(self) -> None:
         if self.pane == "rows":
             self.only_selected = self._listed() is not self.workspace.table.rows
-            self.workspace.selection.toggle(np.array([self._row()]))
+            self.bench.edit(edits.toggle, np.array([self._row()]))
 
     def do_enter(self) -> None:
         table = self.workspace.table
         if self.pane == "columns":
-            self.workspace.focus = (self._feature(),)
+            self.bench.look(focus=(self._feature(),))
             self.host.open("inspect")
         else:
             cells = (f"{column.name}: {column.cell(self._row())}" for column in table.columns)

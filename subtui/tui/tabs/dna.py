@@ -7,7 +7,7 @@ import numpy as np
 
 from subtui.evaluation.diagnoses import COMPACT, LOOSE
 from subtui.evaluation.sets import jaccard
-from subtui.model.clustering import Cluster, Clustering
+from subtui.model.clustering import Cluster, memberships
 from subtui.model.table import Subspace, Table
 from subtui.model.text import count, span
 from subtui.tui.canvas import Canvas, fit
@@ -19,9 +19,10 @@ from subtui.tui.widgets.parallel import Parallel
 from subtui.tui.widgets.plot import draw_rows
 from subtui.views.dimensions import columns_that_matter
 from subtui.views.ink import Colouring, Ink
-from subtui.views.plots import Plot, parallel_plot, rows_plot
+from subtui.views.plots import Plot, parallel_plot
+from subtui.workspace.scenery import Scenery
 from subtui.workspace.study import Study
-from subtui.workspace.workspace import Workspace
+from subtui.workspace.workbench import Workbench
 
 _MOST = 12  # clusters drawn together
 
@@ -29,7 +30,7 @@ _MOST = 12  # clusters drawn together
 @lru_cache(32)
 def _ink(size: int, clusters: tuple[Cluster, ...], names: tuple[str, ...], first: int = 0) -> Ink:
     """A row that is in several of the clusters is drawn as mixed."""
-    labels = Clustering("", clusters).labels(size)
+    labels = memberships(clusters, size)
     return Ink(Colouring("clusters", labels, names, range(first, first + len(names))))
 
 
@@ -59,9 +60,9 @@ class DnaTab(StudyTab):
     name = "dna"
     panes = ("clusters", "dimensions", "shared")
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        super().__init__(workspace, host)
-        self.parallel = Parallel(workspace.select_range)
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        super().__init__(bench, scenery, host)
+        self.parallel = Parallel(self.select_range)
 
     def hints(self) -> str:
         return "next_here alike toggle inspect next_pane maximise clear"
@@ -80,6 +81,13 @@ class DnaTab(StudyTab):
     @staticmethod
     def _superspace(study: Study, shown: list[int]) -> Subspace:
         return tuple(np.flatnonzero(study.quality.held[shown].any(0)).tolist())
+
+    def _spaces(self, study: Study, shown: list[int], cluster: int) -> dict[str, Subspace]:
+        """The two that a cluster is drawn in. One alone has no SuperSpace but its own columns."""
+        own = study.clusters[cluster].columns
+        if len(shown) > 1:
+            return {"SuperSpace": self._superspace(study, shown), "own": own}
+        return {"all": study.quality.table.features[:40], "own": own}
 
     def paint_study(self, canvas: Canvas, study: Study) -> None:
         if study.probe:
@@ -131,11 +139,7 @@ class DnaTab(StudyTab):
                 count(len(cluster.rows), "row"),
                 corner,
             )
-            spaces = (
-                {"SuperSpace": superspace, "own": cluster.columns}
-                if len(shown) > 1
-                else {"all": study.quality.table.features[:40], "own": cluster.columns}
-            )
+            spaces = self._spaces(study, shown, i)
             for (name, space), part in zip(spaces.items(), inner.tiles(2, 1), strict=True):
                 strip, plot = part.part(0, 0, part.width - 1).above(1)
                 x = strip.text(0, 0, f"{name} ", theme.dim)
@@ -143,7 +147,7 @@ class DnaTab(StudyTab):
                     self._paint_glyph(
                         strip.part(x, 0), study, cluster.columns, superspace, theme.of(at)
                     )
-                draw_rows(plot, self.workspace.projection(space), self._ink_of(study, [i], at))
+                draw_rows(plot, self.scenery.projection(space), self._ink_of(study, [i], at))
 
     @staticmethod
     def _paint_glyph(
@@ -222,16 +226,9 @@ class DnaTab(StudyTab):
             return [parallel_plot(workspace.whole, probe.cluster.columns, ink, probe.title)]
         shown, plots = self._shown(study), list[Plot]()
         for at, i in enumerate(shown[:4]):
-            for name, space in (
-                ("the SuperSpace", self._superspace(study, shown)),
-                ("its subspace", study.clusters[i].columns),
-            ):
-                projection = workspace.exploration.project(space, workspace.settings.projection)
-                plots.append(
-                    rows_plot(
-                        projection, self._ink_of(study, [i], at), f"{study.names[i]} in {name}"
-                    )
-                )
+            for name, space in self._spaces(study, shown, i).items():
+                title = f"{study.names[i]} in {name} columns"
+                plots.append(self.card_plot(space, self._ink_of(study, [i], at), title))
         return [
             *plots,
             parallel_plot(

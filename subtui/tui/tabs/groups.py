@@ -1,12 +1,13 @@
 """The Groups tab."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from subtui.discovery.own import SIMILARITIES
 from subtui.model.table import Subspace
 from subtui.model.text import count
 from subtui.subspaces.grouping import Group, Hierarchy
+from subtui.subspaces.similarity import Similarity
 from subtui.tui.canvas import Canvas, width_of
 from subtui.tui.tab import Host, Tab, ask_for_unit
 from subtui.tui.theme import BOLD, letter
@@ -14,9 +15,13 @@ from subtui.tui.widgets.card import SHARE_ROOM, Glyph, describe, draw_card
 from subtui.tui.widgets.gallery import Gallery
 from subtui.tui.widgets.tree import draw_tree
 from subtui.views.dimensions import column_shares, columns_that_matter
+from subtui.views.ink import Ink
 from subtui.views.plots import Plot
-from subtui.workspace.workspace import Workspace
+from subtui.workspace import edits
+from subtui.workspace.scenery import Scenery
+from subtui.workspace.workbench import Needs, Workbench
 
+_NOTHING = "Nothing beats chance: no clusters were found, in these views or any other."
 _Card = tuple[int, int | None]
 """A group, and one of its members or None for the group as a whole."""
 
@@ -41,8 +46,8 @@ class GroupsTab(Tab):
 
     name = "groups"
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        super().__init__(workspace, host)
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        super().__init__(bench, scenery, host)
         self.gallery, self.tree = Gallery(), False
         self.expanded: set[int] = set()
         self.inside: int | None = None
@@ -52,12 +57,20 @@ class GroupsTab(Tab):
             return "back inspect zoom_in maximise colour"
         return "fewer more enter inspect open_alternatives toggle tree colour"
 
+    def needs(self) -> Needs:
+        return Needs(search=True, discovery=self.scenery.may_be_chance())
+
+    @property
+    def _is_chance(self) -> bool:
+        discovery = self.workspace.stage.discovery
+        has_nothing = discovery and discovery.complete and not discovery.alternatives
+        return bool(has_nothing and not self.workspace.settings.unlike)
+
     @property
     def _cards(self) -> list[_Card]:
-        groups = self.workspace.exploration.groups
+        groups = self.workspace.stage.groups
         if self.inside is not None and self.inside < len(groups):
             return [(self.inside, int(i)) for i in groups[self.inside].members]
-        self.inside = None
         cards: list[_Card] = []
         for number, group in enumerate(groups):
             cards.append((number, None))
@@ -72,14 +85,14 @@ class GroupsTab(Tab):
         return cards[min(self.gallery.cursor, len(cards) - 1)] if cards else None
 
     def _subspace(self, card: _Card) -> Subspace:
-        exploration, (number, member) = self.workspace.exploration, card
-        assert exploration.hierarchy
-        index = exploration.groups[number].representative if member is None else member
-        return exploration.hierarchy.found.subspaces[index]
+        stage, (number, member) = self.workspace.stage, card
+        assert stage.hierarchy
+        index = stage.groups[number].representative if member is None else member
+        return stage.hierarchy.found.subspaces[index]
 
     def _follow(self) -> None:
         if card := self._current:
-            self.workspace.focus = self._subspace(card)
+            self.bench.look(focus=self._subspace(card))
 
     def _go_to(self, number: int) -> None:
         cards = self._cards
@@ -89,10 +102,10 @@ class GroupsTab(Tab):
         hierarchy = self.searched(canvas)
         if not hierarchy or not (current := self._current):
             return
-        workspace, groups = self.workspace, self.workspace.exploration.groups
-        if verdict := workspace.verdict():
+        workspace, groups = self.workspace, self.workspace.stage.groups
+        if self._is_chance:
             banner, canvas = canvas.above(1)
-            banner.text(1, 0, verdict, canvas.theme.share | BOLD)
+            banner.text(1, 0, _NOTHING, canvas.theme.share | BOLD)
         canvas, caption = canvas.above(-1)
         if self.tree and not self.maximised:
             side, canvas = canvas.beside(28 if canvas.width < 140 else 44)
@@ -103,7 +116,7 @@ class GroupsTab(Tab):
         cards = self._cards
         placed = self.gallery.arrange(canvas, len(cards), self.maximised, self._follow)
         room = min(place.width for _, place in placed) - 2 - SHARE_ROOM
-        numbers = [self.inside] if self.inside is not None else range(min(len(groups), 60))
+        numbers = [current[0]] if self.inside is not None else range(min(len(groups), 60))
         wishes = [(*self._subspace((n, None)), *_shares(hierarchy, groups[n])) for n in numbers]
         columns = columns_that_matter(workspace.table.features, wishes, room)
         lit = self._lit(hierarchy, current)
@@ -120,17 +133,20 @@ class GroupsTab(Tab):
                     if member == groups[number].representative
                     else letter(number).lower()
                 )
-            ink = workspace.ink_for(self._subspace((number, None)))
-            draw_card(place, workspace, subspace, index == self.gallery.cursor, glyph, tag, ink)
+            ink = self._ink(cards[index])
+            draw_card(place, self.scenery, subspace, index == self.gallery.cursor, glyph, tag, ink)
         self._caption(caption, hierarchy, current)
 
+    def _ink(self, card: _Card) -> Ink:
+        """A member is coloured as its group's representative is."""
+        return self.scenery.ink_for(self._subspace((card[0], None)))
+
     def plots(self) -> Sequence[Plot]:
-        return self.plots_of(
-            map(self._subspace, self._cards[self.gallery.top * self.gallery.across :][:24])
-        )
+        cards = self._cards[self.gallery.in_view.start : self.gallery.in_view.stop]
+        return [self.card_plot(self._subspace(card), self._ink(card)) for card in cards]
 
     def _lit(self, hierarchy: Hierarchy, card: _Card) -> set[int]:
-        shares = _shares(hierarchy, self.workspace.exploration.groups[card[0]])
+        shares = _shares(hierarchy, self.workspace.stage.groups[card[0]])
         common = (j for j, share in shares.items() if share >= 0.15 and card[1] is None)
         return {*self._subspace(card), *common}
 
@@ -138,9 +154,9 @@ class GroupsTab(Tab):
         workspace, theme = self.workspace, canvas.theme
         canvas.right(0, self.gallery.place, theme.accent)
         canvas = canvas.part(0, 0, canvas.width - width_of(self.gallery.place) - 1)
-        x = canvas.line(0, 0, describe(workspace, self._subspace(card), canvas))
+        x = canvas.line(0, 0, describe(self.scenery, self._subspace(card), canvas))
         if card[1] is None:
-            shares = list(_shares(hierarchy, workspace.exploration.groups[card[0]]).items())[:12]
+            shares = list(_shares(hierarchy, workspace.stage.groups[card[0]]).items())[:12]
             held = (f"{workspace.table.columns[j].name} {share:.0%}" for j, share in shares)
             canvas.text(x, 0, " │ group holds " + ", ".join(held), theme.dim)
 
@@ -177,10 +193,11 @@ class GroupsTab(Tab):
 
     def do_more(self, step: int = 1) -> None:
         if card := self._current:
-            exploration, subspace = self.workspace.exploration, self._subspace(card)
-            exploration.set_level(len(exploration.groups) + step)
+            stage, subspace = self.workspace.stage, self._subspace(card)
+            groups = min(max(1, len(stage.groups) + step), len(stage.group_numbers))
+            self.bench.apply(partial(edits.set_groups, prepared=stage.prepared, groups=groups))
             self.inside = None
-            self._go_to(exploration.group_of(subspace) or 0)
+            self._go_to(self.workspace.stage.group_of(subspace) or 0)
 
     def do_fewer(self) -> None:
         self.do_more(-1)
@@ -189,9 +206,11 @@ class GroupsTab(Tab):
         self.tree = not self.tree
 
     def do_similarity(self) -> None:
-        workspace = self.workspace
-        now = workspace.settings.similarity
-        ask_for_unit(self.host, "similarity", SIMILARITIES, now, workspace.exploration.regroup)
+        def group_by(similarity: Similarity) -> None:
+            self.bench.edit(edits.set_similarity, similarity)
+
+        now = self.workspace.settings.similarity
+        ask_for_unit(self.host, "similarity", SIMILARITIES, now, group_by)
 
     def do_zoom_in(self) -> None:
         self.gallery.zoom_by(1)

@@ -6,10 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from subtui.algorithms import BASELINES
+from subtui.algorithms.base import Algorithm
 from subtui.algorithms.baselines import Hdbscan
 from subtui.evaluation.matching import residents
 from subtui.geometry.blobs import Blobs, find_blobs
-from subtui.geometry.methods import METHODS
+from subtui.geometry.methods import METHODS, Method
 from subtui.geometry.projection import Projection
 from subtui.geometry.shapes import Point, inside
 from subtui.model.arrays import Array
@@ -31,7 +32,9 @@ from subtui.tui.widgets.plot import draw_rows
 from subtui.views.dots import Window
 from subtui.views.ink import Colouring
 from subtui.views.plots import Plot, parallel_plot, rows_plot
-from subtui.workspace.workspace import Workspace
+from subtui.workspace import edits
+from subtui.workspace.scenery import Scenery
+from subtui.workspace.workbench import Needs, Workbench
 
 _GUIDE = {
     "n      ": "jump to the next blob",
@@ -76,9 +79,9 @@ class InspectTab(Tab):
     name = "inspect"
     panes = ("plot", "parallel", "details")
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        super().__init__(workspace, host)
-        self.cursor, self.parallel = Cursor(self._select_shape), Parallel(workspace.select_range)
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        super().__init__(bench, scenery, host)
+        self.cursor, self.parallel = Cursor(self._select_shape), Parallel(self.select_range)
         self.page, self.stress = Page(), False
         self._shown: Subspace | None = None
 
@@ -91,6 +94,13 @@ class InspectTab(Tab):
             return "mark clear drill_in next_blob toggle box lasso next_pane"
         return "next_blob toggle box lasso cluster edit next_pane colour"
 
+    def needs(self) -> Needs:
+        return Needs(search=not self.workspace.view.focus)
+
+    @property
+    def _method(self) -> Method:
+        return self.workspace.view.projection or self.workspace.settings.projection
+
     def colouring(self) -> Colouring:
         projection = self._projection()
         return _stress_colouring(projection) if self.stress and projection else super().colouring()
@@ -99,18 +109,17 @@ class InspectTab(Tab):
         subspace = self.workspace.subspace
         if subspace != self._shown:
             self._shown, self.cursor.window, self.parallel.axis = subspace, Window(), 0
-        return self.workspace.projection(subspace, self.workspace.method) if subspace else None
+        return self.scenery.projection(subspace, self._method) if subspace else None
 
     def _required(self) -> Projection:
         """The picture, waited for if a key came before it."""
         workspace = self.workspace
         if not (subspace := workspace.subspace):
             raise InputError("there is no subspace yet; w builds one")
-        workspace.focus = subspace
-        projection = self._projection() or workspace.memo.now(
-            workspace.exploration.project, subspace, workspace.method
-        )
-        if not len(projection.rows):
+        self.bench.look(focus=subspace)
+        with self.scenery.memo.waiting():
+            projection = self._projection()
+        if not projection or not len(projection.rows):
             raise InputError("no row is complete in these columns")
         return projection
 
@@ -129,7 +138,7 @@ class InspectTab(Tab):
                 active = self.pane == "parallel"
                 inner = place.part(1, 1, place.width - 2, place.height - 2)
                 self.parallel.paint(
-                    inner, self.workspace.prepared, subspace, self.workspace.ink(), active
+                    inner, self.workspace.prepared, subspace, self.scenery.ink(), active
                 )
                 place.frame(
                     "parallel coordinates",
@@ -142,13 +151,13 @@ class InspectTab(Tab):
 
     def _paint_plot(self, canvas: Canvas, subspace: Subspace) -> None:
         workspace, projection, window = self.workspace, self._projection(), self.cursor.window
-        group = workspace.exploration.group_of(subspace)
-        tag = ("" if group is None else letter(group)) + "*" * (
-            subspace in workspace.exploration.pinned
-        )
+        group = workspace.stage.group_of(subspace)
+        tag = "" if group is None else letter(group)
+        if subspace in workspace.stage.pinned:
+            tag += "*"
         names, rest = split_names(workspace.table.names(subspace), canvas.width - 18, 0)
         rest = f" +{len(subspace) - names.count(' · ') - 1}" if rest else ""
-        title = f"{tag} {names}{rest}  {score_text(workspace.score(subspace))}".strip()
+        title = f"{tag} {names}{rest}  {score_text(self.scenery.score(subspace))}".strip()
         zoom = f"×{window.zoom:g}  " if window.zoom > 1 else ""
         note, corner = (
             (axis_caption(projection), zoom + projection.caption) if projection else ("", "")
@@ -157,17 +166,16 @@ class InspectTab(Tab):
         inner = canvas.frame(title, self.pane == "plot", pen, note, corner)
         if projection and len(projection.rows):
             inner = draw_axes(inner, projection, window)
-        draw_rows(inner, projection, workspace.ink(self.colouring()), window)
+        draw_rows(inner, projection, self.scenery.ink(self.colouring()), window)
         if projection and len(projection.rows):
             draw_directions(inner, projection)
             self.cursor.paint(inner, self.pane == "plot")
 
     def plots(self) -> Sequence[Plot]:
         projection, workspace = self._required(), self.workspace
-        ink = workspace.ink(self.colouring())
         return [
-            rows_plot(projection, ink),
-            parallel_plot(workspace.prepared, projection.subspace, ink),
+            rows_plot(projection, self.scenery.ink(self.colouring()), window=self.cursor.window),
+            parallel_plot(workspace.prepared, projection.subspace, self.scenery.ink()),
         ]
 
     def _paint_details(self, canvas: Canvas) -> None:
@@ -176,7 +184,7 @@ class InspectTab(Tab):
         title = f"{count(selected, 'row')} selected" if selected else "nothing selected"
         inner = canvas.frame(title, self.pane == "details")
         if selected:
-            found = workspace.contrast()
+            found = self.scenery.contrast()
             self.page.paint(inner, contrast_lines(workspace.table, found, inner) if found else [])
             return
         lines: list[Line] = [heading("Select rows to see what they are", theme)] * (
@@ -184,9 +192,9 @@ class InspectTab(Tab):
         )
         for keys, text in _GUIDE.items():
             lines += hanging((keys.ljust(8), theme.text | BOLD), text, inner.width, theme.dim)
-        if len(marks := workspace.selection.marks):
+        if len(marks := workspace.marks):
             lines += [[], heading("Marks (v selects one)", theme)]
-            for cluster, colour in zip(marks.clusters, marks.origin["colours"], strict=True):
+            for cluster, colour in zip(marks.clusters, marks.provenance.colours, strict=True):
                 lines.append(
                     [
                         (f"{letter(colour).lower()} {cluster.name}", theme.of(colour)),
@@ -206,15 +214,15 @@ class InspectTab(Tab):
 
     def _select_shape(self, outline: list[Point]) -> None:
         rows, points = self._required().everything
-        self.workspace.selection.select(rows[inside(points, outline)])
+        self.select(rows[inside(points, outline)])
 
     def do_toggle(self) -> None:
         if self.pane == "parallel":
             self.parallel.toggle_brush()
             return
         projection = self._required()
-        self.workspace.selection.toggle(
-            _blob_rows(projection, _blobs(projection).near(*self.cursor.at))
+        self.bench.edit(
+            edits.toggle, _blob_rows(projection, _blobs(projection).near(*self.cursor.at))
         )
 
     def do_next_blob(self, step: int = 1) -> None:
@@ -251,24 +259,21 @@ class InspectTab(Tab):
         self.cursor.zoom(0.5)
 
     def do_next(self, step: int = 1) -> None:
-        if hierarchy := self.workspace.exploration.need():
+        self.bench.provide(Needs(search=True))
+        if hierarchy := self.workspace.stage.hierarchy:
             found = hierarchy.found
             at = (found.index.get(self.workspace.subspace or (), -step) + step) % len(found)
-            self.workspace.focus = found.subspaces[at]
+            self.bench.look(focus=found.subspaces[at])
             self.host.say(f"subspace {at + 1:,} of {len(found):,}")
 
     def do_previous(self) -> None:
         self.do_next(-1)
 
     def do_method(self) -> None:
-        workspace = self.workspace
-        ask_for_unit(
-            self.host,
-            "projection",
-            METHODS,
-            workspace.method,
-            lambda m: setattr(workspace, "method", m),
-        )
+        def project_by(method: Method) -> None:
+            self.bench.look(projection=method)
+
+        ask_for_unit(self.host, "projection", METHODS, self._method, project_by)
 
     def do_stress(self) -> None:
         self.stress = not self.stress
@@ -276,7 +281,7 @@ class InspectTab(Tab):
     def _show(self, columns: list[int]) -> None:
         if not columns:
             raise InputError("tick at least one column")
-        self.workspace.focus = tuple(sorted(set(columns)))
+        self.bench.look(focus=tuple(sorted(set(columns))))
 
     def do_edit(self) -> None:
         table, held = self.workspace.table, self.workspace.subspace or ()
@@ -286,35 +291,29 @@ class InspectTab(Tab):
 
     def do_merge(self) -> None:
         workspace, held = self.workspace, self._required().subspace
-        found = (
-            workspace.exploration.hierarchy.found.subspaces
-            if workspace.exploration.hierarchy
-            else ()
-        )
-        others = dict.fromkeys([*workspace.exploration.representatives, *found])
+        found = workspace.stage.hierarchy.found.subspaces if workspace.stage.hierarchy else ()
+        others = dict.fromkeys([*workspace.stage.representatives, *found])
         choices = [(workspace.table.title(other), "", [*held, *other]) for other in others]
         self.host.ask(Picker("merge with", choices, self._show))
 
     def do_pin(self) -> None:
-        exploration, subspace = self.workspace.exploration, self._required().subspace
-        if (score := self.workspace.score(subspace)) is None:
+        subspace = self._required().subspace
+        if (score := self.scenery.score(subspace)) is None:
             raise InputError("it is still being scored")
-        exploration.toggle_pin(subspace, score)
-        self.host.say("pinned" if subspace in exploration.pinned else "unpinned")
+        self.bench.edit(edits.toggle_pin, subspace, score)
+        self.host.say("pinned" if subspace in self.workspace.stage.pinned else "unpinned")
 
     def do_cluster(self) -> None:
-        workspace, subspace = self.workspace, self._required().subspace
-        ask_for_unit(
-            self.host,
-            "clustering",
-            BASELINES,
-            Hdbscan(),
-            lambda each: workspace.cluster(subspace, each),
-        )
+        subspace = self._required().subspace
+
+        def run(algorithm: Algorithm) -> None:
+            self.bench.cluster([algorithm], subspace)
+
+        ask_for_unit(self.host, "clustering", BASELINES, Hdbscan(), run)
 
     def do_residents(self) -> None:
         workspace = self.workspace
-        if not (found := residents(workspace.candidates(), self._required().subspace)):
+        if not (found := residents(workspace.candidates.values(), self._required().subspace)):
             raise InputError(
                 "no cluster lives here or near; tab 6 runs algorithms, and C clusters this view"
             )
@@ -328,7 +327,8 @@ class InspectTab(Tab):
         ]
 
         def show(choice: tuple[Clustering, int]) -> None:
-            workspace.results.examine(*choice)
+            self.bench.look(result=self.workspace.key_of(choice[0]))
+            self.bench.studies.single_out(*choice)
             self.host.open("dna")
 
         self.host.ask(Picker("clusters, by the share of columns in common", choices, show))

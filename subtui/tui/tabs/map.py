@@ -19,7 +19,8 @@ from subtui.views.dots import Window, grid_places
 from subtui.views.layouts import Layout, subspace_map
 from subtui.views.palette import ON_LIGHT
 from subtui.views.plots import Plot, Scatter
-from subtui.workspace.workspace import Workspace
+from subtui.workspace.scenery import Scenery
+from subtui.workspace.workbench import Needs, Workbench
 
 _THUMBNAILS_FROM = 4  # zoom
 _CARD = 22, 8
@@ -55,8 +56,8 @@ class MapTab(Tab):
     name = "map"
     panes = ("map", "relations")
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        super().__init__(workspace, host)
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        super().__init__(bench, scenery, host)
         self.window, self.lister = Window(), Lister()
         self.relation, self.comparing = Relation.REDUNDANT, False
 
@@ -65,13 +66,16 @@ class MapTab(Tab):
             return "back toggle inspect"
         return "next_pane zoom_in enter inspect" + " toggle" * (self.pane == "relations")
 
+    def needs(self) -> Needs:
+        return Needs(search=True)
+
     def _scene(self) -> _Scene | None:
         workspace = self.workspace
-        hierarchy = workspace.exploration.hierarchy
-        if not hierarchy or not (made := workspace.memo.get(subspace_map, hierarchy.found)):
+        hierarchy = workspace.stage.hierarchy
+        if not hierarchy or not (made := self.scenery.memo.get(subspace_map, hierarchy.found)):
             return None
-        focus = hierarchy.found.index.get(workspace.focus or (), 0)
-        agreement = workspace.agreement(hierarchy)
+        focus = hierarchy.found.index.get(workspace.view.focus, 0)
+        agreement = self.scenery.agreement(hierarchy)
         relations = None if agreement is None else relate(focus, made[1], agreement)
         return _Scene(hierarchy.found.subspaces, made[0], focus, relations)
 
@@ -87,7 +91,7 @@ class MapTab(Tab):
             canvas.notice("Laying out the map…")
             return
         canvas, caption = canvas.above(-1)
-        caption.line(0, 0, describe(self.workspace, scene.subspaces[scene.focus], canvas))
+        caption.line(0, 0, describe(self.scenery, scene.subspaces[scene.focus], canvas))
         if self.comparing:
             pair, below = canvas.above(-min(12, canvas.height * 2 // 5))
             self._paint_pair(pair, scene)
@@ -105,25 +109,29 @@ class MapTab(Tab):
     def plots(self) -> Sequence[Plot]:
         if not (scene := self._scene()):
             return []
-        colours = np.array(ON_LIGHT)[self.workspace.exploration.labels % len(ON_LIGHT)]
+        if self.comparing:
+            pair = (index for index in (scene.focus, self._other(scene)) if index is not None)
+            return [self.card_plot(scene.subspaces[index]) for index in pair]
+        seen = grid_places(points := self.window.view(scene.layout.points), 1, 1)[0]
+        colours = np.array(ON_LIGHT)[self.workspace.stage.group_numbers % len(ON_LIGHT)]
         legend = [
             (f"{letter(i)} {self.workspace.table.title(each)}", colour)
             for (i, each), colour in zip(
-                enumerate(self.workspace.exploration.representatives), ON_LIGHT, strict=False
+                enumerate(self.workspace.stage.representatives), ON_LIGHT, strict=False
             )
         ]
         return [
             Scatter(
                 "subspaces by shared columns",
-                scene.layout.points,
-                colours,
+                points[:, seen],
+                colours[seen],
                 legend,
                 note=f"stress {scene.layout.stress:.2f}",
             )
         ]
 
     def _paint_map(self, canvas: Canvas, scene: _Scene) -> None:
-        theme, exploration = canvas.theme, self.workspace.exploration
+        theme, stage = canvas.theme, self.workspace.stage
         zoom = f"×{self.window.zoom:g}" if self.window.zoom > 1 else ""
         note = f"stress {scene.layout.stress:.2f}"
         inner = canvas.frame(
@@ -132,15 +140,15 @@ class MapTab(Tab):
         if not inner:
             return
         seen, x, y = grid_places(self.window.view(scene.layout.points), inner.width, inner.height)
-        labels = exploration.labels[seen]
+        labels = stage.group_numbers[seen]
         for group in np.unique(labels)[::-1][-100:]:
-            if group != exploration.labels[scene.focus]:
-                points = self.window.view(scene.layout.points[:, exploration.labels == group])
+            if group != stage.group_numbers[scene.focus]:
+                points = self.window.view(scene.layout.points[:, stage.group_numbers == group])
                 draw_points(inner, points, theme.of(group), merge=True)
-        own = labels == exploration.labels[scene.focus]
+        own = labels == stage.group_numbers[scene.focus]
         for i in np.flatnonzero(own):
             inner.text(x[i], y[i], letter(labels[i]).lower()[-1], theme.of(labels[i]))
-        leaders = np.isin(seen, [group.representative for group in exploration.groups])
+        leaders = np.isin(seen, [group.representative for group in stage.groups])
         other = self._other(scene) if self.pane == "relations" else None
         for chosen, style in (
             (leaders, BOLD),
@@ -182,7 +190,7 @@ class MapTab(Tab):
             place = canvas.part(xs[i], ys[i], width, height)
             place.clear()
             place.on_click(partial(self._focus, scene, seen[i]))
-            draw_card(place, self.workspace, scene.subspaces[seen[i]], seen[i] == scene.focus)
+            draw_card(place, self.scenery, scene.subspaces[seen[i]], seen[i] == scene.focus)
 
     def _paint_pair(self, canvas: Canvas, scene: _Scene) -> None:
         for place, index in zip(canvas.tiles(2, 1), (scene.focus, self._other(scene)), strict=True):
@@ -192,7 +200,7 @@ class MapTab(Tab):
                 glyph = Glyph.of(self.workspace.table, scene.subspaces[index], place.width - 2)
                 draw_card(
                     place,
-                    self.workspace,
+                    self.scenery,
                     scene.subspaces[index],
                     glyph=glyph if place.height > 16 else None,
                 )
@@ -226,7 +234,7 @@ class MapTab(Tab):
 
         def line(at: int) -> Line:
             index = members[at]
-            group = workspace.exploration.labels[index]
+            group = workspace.stage.group_numbers[index]
             shares = (
                 f"{relations.columns[index]:>4.0%} {max(relations.neighbours[index], 0):>4.0%} "
             )
@@ -240,7 +248,8 @@ class MapTab(Tab):
         self.lister.paint(inner, len(members), line, active, "cols nbrs   subspace")
 
     def _focus(self, scene: _Scene, index: int) -> None:
-        self.workspace.focus, self.lister.cursor = scene.subspaces[index], 0
+        self.bench.look(focus=scene.subspaces[index])
+        self.lister.cursor = 0
         self.window = self.window.showing(*scene.layout.at(index), 0.15)
 
     def opened(self) -> None:

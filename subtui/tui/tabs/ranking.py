@@ -20,7 +20,8 @@ from subtui.tui.widgets.lister import Lister
 from subtui.views.dimensions import column_shares, columns_that_matter
 from subtui.views.plots import Plot
 from subtui.views.ranking import ColumnFilter, keeps_together
-from subtui.workspace.workspace import Workspace
+from subtui.workspace.scenery import Scenery
+from subtui.workspace.workbench import Needs, Workbench
 
 _ORDERS = {
     "score": "the best first",
@@ -43,8 +44,8 @@ class RankingTab(Tab):
 
     name = "ranking"
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        super().__init__(workspace, host)
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        super().__init__(bench, scenery, host)
         self.gallery, self.lister, self.as_list = Gallery(), Lister(), False
         self.filter, self.threshold, self.only_representatives = ColumnFilter(), -np.inf, False
         self.order = "score"
@@ -53,30 +54,33 @@ class RankingTab(Tab):
     def hints(self) -> str:
         return "inspect filter order layout representatives threshold extend"
 
+    def needs(self) -> Needs:
+        return Needs(search=True)
+
     def _measure(self, hierarchy: Hierarchy) -> Array | None:
         """The number that the order goes by, if it is not the score."""
         workspace, found = self.workspace, hierarchy.found
-        if self.order == "marks" and len(marks := workspace.selection.marks):
-            return workspace.memo.get(keeps_together, workspace.prepared, found, marks)
+        if self.order == "marks" and len(marks := workspace.marks):
+            return self.scenery.memo.get(keeps_together, workspace.prepared, found, marks)
         if self.order == "difference" and self.unlike in found.index:
-            agreement = workspace.agreement(hierarchy)
+            agreement = self.scenery.agreement(hierarchy)
             return None if agreement is None else agreement[found.index[self.unlike]]
         return None
 
     def _listed(self) -> Array:
-        exploration = self.workspace.exploration
-        if (hierarchy := exploration.hierarchy) is None:
+        stage = self.workspace.stage
+        if (hierarchy := stage.hierarchy) is None:
             return np.zeros(0, np.intp)
         found = hierarchy.found
         kept = _passes(self.filter, found) & ~(found.scores < self.threshold)
         if self.only_representatives:
-            kept &= np.isin(np.arange(len(found)), [g.representative for g in exploration.groups])
+            kept &= np.isin(np.arange(len(found)), [g.representative for g in stage.groups])
         key = np.zeros(len(found))
         if (measure := self._measure(hierarchy)) is not None:
             key = -measure if self.order == "marks" else measure
         elif self.order in ("columns", "group"):
             key = (
-                exploration.labels
+                stage.group_numbers
                 if self.order == "group"
                 else np.array(list(map(len, found.subspaces)))
             )
@@ -86,10 +90,9 @@ class RankingTab(Tab):
     def _follow(self) -> None:
         if self.as_list:
             self.gallery.cursor = self.lister.cursor
-        if len(listed := self._listed()) and (hierarchy := self.workspace.exploration.hierarchy):
-            self.workspace.focus = hierarchy.found.subspaces[
-                listed[min(self.gallery.cursor, len(listed) - 1)]
-            ]
+        if len(listed := self._listed()) and (hierarchy := self.workspace.stage.hierarchy):
+            index = listed[min(self.gallery.cursor, len(listed) - 1)]
+            self.bench.look(focus=hierarchy.found.subspaces[index])
 
     def paint(self, canvas: Canvas) -> None:
         if not (hierarchy := self.searched(canvas)):
@@ -110,12 +113,19 @@ class RankingTab(Tab):
         place = self.lister.place if self.as_list else self.gallery.place
         caption.right(0, place, canvas.theme.accent)
         caption = caption.part(0, 0, caption.width - width_of(place) - 1)
-        caption.line(0, 0, describe(self.workspace, focused, canvas))
+        caption.line(0, 0, describe(self.scenery, focused, canvas))
 
     def plots(self) -> Sequence[Plot]:
-        hierarchy = self.workspace.exploration.hierarchy
-        listed = self._listed()[self.gallery.top * self.gallery.across :]
-        return self.plots_of(hierarchy.found.subspaces[i] for i in listed[:12]) if hierarchy else []
+        hierarchy = self.workspace.stage.hierarchy
+        if hierarchy is None:
+            return []
+        shown = (
+            range(self.lister.cursor, self.lister.cursor + 1)
+            if self.as_list
+            else self.gallery.in_view
+        )
+        listed = self._listed()[shown.start : shown.stop]
+        return [self.card_plot(hierarchy.found.subspaces[i]) for i in listed]
 
     def _heading(self, hierarchy: Hierarchy, listed: int, canvas: Canvas) -> Line:
         found, theme = hierarchy.found, canvas.theme
@@ -148,10 +158,10 @@ class RankingTab(Tab):
         room = min(place.width for _, place in placed) - 2
         columns = columns_that_matter(workspace.table.features, [column_shares(shown)], room)
         for (index, place), subspace in zip(placed, shown, strict=True):
-            tag = f"{index + 1}{letter(workspace.exploration.labels[listed[index]])}"
+            tag = f"{index + 1}{letter(workspace.stage.group_numbers[listed[index]])}"
             tag += "" if measure is None else f" {score_text(measure[listed[index]])}"
             glyph = Glyph(columns, dict.fromkeys(subspace, 0.5), focused)
-            draw_card(place, workspace, subspace, index == self.gallery.cursor, glyph, tag)
+            draw_card(place, self.scenery, subspace, index == self.gallery.cursor, glyph, tag)
 
     def _paint_list(
         self, canvas: Canvas, hierarchy: Hierarchy, listed: Array, focused: Subspace
@@ -160,12 +170,12 @@ class RankingTab(Tab):
         measure, best = self._measure(hierarchy), max(np.nan_to_num(found.scores).max(), 1e-9)
         if canvas.width >= 120:
             canvas, side = canvas.beside(-canvas.width * 2 // 5)
-            draw_card(side.part(0, 0, height=side.width * 2 // 5), workspace, focused)
+            draw_card(side.part(0, 0, height=side.width * 2 // 5), self.scenery, focused)
 
         def line(at: int) -> Line:
             index = listed[at]
-            group, score = workspace.exploration.labels[index], found.scores[index]
-            pin = "*" * (found.subspaces[index] in workspace.exploration.pinned)
+            group, score = workspace.stage.group_numbers[index], found.scores[index]
+            pin = "*" * (found.subspaces[index] in workspace.stage.pinned)
             return [
                 (f"{at + 1:>4}  ", theme.dim),
                 (fit(letter(group) + pin, 6), theme.of(group)),
@@ -222,10 +232,10 @@ class RankingTab(Tab):
 
     def do_order(self) -> None:
         def apply(order: str) -> None:
-            if order == "marks" and not len(self.workspace.selection.marks):
+            if order == "marks" and not len(self.workspace.marks):
                 raise InputError("nothing is marked: select rows in Inspect, then press m")
             self._follow()
-            self._restart(order=order, unlike=self.workspace.focus or ())
+            self._restart(order=order, unlike=self.workspace.view.focus)
 
         self.host.ask(
             Picker("order", [(name, about, name) for name, about in _ORDERS.items()], apply)

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from subtui.algorithms import ALGORITHMS
+from subtui.algorithms import ALGORITHMS, algorithms_of
 from subtui.algorithms.base import Algorithm
 from subtui.evaluation.criteria import CRITERIA
 from subtui.evaluation.external import MEASURES
@@ -14,7 +14,8 @@ from subtui.evaluation.matching import correspond
 from subtui.evaluation.pruning import Cover
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
-from subtui.model.spec import parse_spec, parse_sweep
+from subtui.model.provenance import Run
+from subtui.model.spec import parse_spec
 from subtui.model.text import count, figure
 from subtui.tui.canvas import Canvas, Line, fit, width_of
 from subtui.tui.dialogs import Form, Picker, Prompt
@@ -25,8 +26,11 @@ from subtui.tui.widgets.result_facts import comparison_lines, criteria_lines
 from subtui.views.ink import Colouring
 from subtui.views.plots import Bars, Curve, Plot
 from subtui.views.sweeps import short_names, sweep_through
+from subtui.workspace import edits
+from subtui.workspace.scenery import Scenery
+from subtui.workspace.studies import Unavailable
 from subtui.workspace.study import Study
-from subtui.workspace.workspace import Workspace
+from subtui.workspace.workbench import Needs, Workbench
 
 _HEADINGS = {
     "clusters": "clusters",
@@ -62,8 +66,8 @@ class ResultsTab(Tab):
     name = "results"
     panes = ("table", "details")
 
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        super().__init__(workspace, host)
+    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
+        super().__init__(bench, scenery, host)
         self.lister, self.page, self.first = Lister(), Page(), 0
         self.order: str | None = None
         self.compared: Clustering | None = None
@@ -77,19 +81,26 @@ class ResultsTab(Tab):
     def colouring(self) -> Colouring:
         return Colouring.none(0)
 
+    def needs(self) -> Needs:
+        result = self.workspace.result
+        return Needs(evaluations=[] if result is None else [result, *self._candidates])
+
+    @property
+    def _candidates(self) -> list[Clustering]:
+        return list(self.workspace.candidates.values())
+
+    def _study(self, result: Clustering) -> Study | Unavailable:
+        return self.bench.studies.of(self.workspace, result)
+
     def _figures(self, result: Clustering) -> dict[str, float | None]:
         """Those that have been computed."""
-        study = self.workspace.study(result)
-        if not isinstance(study, Study):
-            return {"clusters": len(result)}
-        return {
-            "clusters": len(result),
-            **study.quality.overall,
-            **(self.workspace.external(result) or {}),
-        }
+        figures: dict[str, float | None] = {"clusters": len(result)}
+        if isinstance(study := self._study(result), Study):
+            figures |= study.quality.overall
+        return figures | self.bench.studies.measures(self.workspace, result)
 
     def _listed(self) -> list[Clustering]:
-        results, order = self.workspace.candidates(), self.order
+        results, order = self._candidates, self.order
         if order:
             results.sort(key=lambda each: -(self._figures(each).get(order) or 0))
         self.lister.resize(len(results))
@@ -106,7 +117,7 @@ class ResultsTab(Tab):
 
     def paint(self, canvas: Canvas) -> None:
         if not (results := self._listed()):
-            canvas.notice("Clustering…\nEsc stops." if self.workspace.results.running else _EMPTY)
+            canvas.notice("Clustering…\nEsc stops." if self.bench.is_adding_results else _EMPTY)
             return
         top, bottom = canvas.above(
             min(len(results) + 3, canvas.height * 9 // 20) if canvas.height >= 14 else canvas.height
@@ -161,7 +172,7 @@ class ResultsTab(Tab):
         )
 
     def _go_to(self, results: list[Clustering]) -> None:
-        self.workspace.results.current = results[self.lister.cursor]
+        self.bench.look(result=self.workspace.key_of(results[self.lister.cursor]))
         self.pruning = None
         self.page.top = 0
 
@@ -179,11 +190,11 @@ class ResultsTab(Tab):
         if self.pruning:
             return self._coverage(*self.pruning)
         key = self.order or "clusters"
-        parameter, runs = sweep_through(self._result, self.workspace.results.made)
+        parameter, runs = sweep_through(self._result, self.workspace.results)
         if not runs:
-            study = self.workspace.study(self._result)
+            study = self._study(self._result)
             if roomy and isinstance(study, Study) and study.clusters:
-                cover = self.workspace.memo.get(Cover.of, study.quality)
+                cover = self.scenery.memo.get(Cover.of, study.quality)
                 return self._coverage(cover, len(cover.order)) if cover else None
             return None
         xs, ys = np.array([(value, self._figures(each).get(key) or 0) for value, each in runs]).T
@@ -194,7 +205,7 @@ class ResultsTab(Tab):
         result, active = self._result, self.pane == "details"
         other = (
             self.compared
-            if self.compared is not result and self.compared in self.workspace.candidates()
+            if self.compared is not result and self.compared in self._candidates
             else None
         )
         if (
@@ -216,15 +227,17 @@ class ResultsTab(Tab):
         inner = canvas.frame(
             result.name if other is None else f"{other.name} → {result.name}", active
         ).part(1, 0)
-        study = self.workspace.study(result)
-        theirs = study if other is None else self.workspace.study(other)
-        if isinstance(study, str) or isinstance(theirs, str):
-            inner.notice(study if isinstance(study, str) else str(theirs))
+        study = self._study(result)
+        theirs = study if other is None else self._study(other)
+        if isinstance(study, Unavailable):
+            inner.notice(study.reason)
+        elif isinstance(theirs, Unavailable):
+            inner.notice(theirs.reason)
         elif other is None:
             self.page.paint(inner, criteria_lines(study, inner))
         else:
             rows = theirs.quality.cells.rows, study.quality.cells.rows
-            if (links := self.workspace.memo.get(correspond, *rows)) is not None:
+            if (links := self.scenery.memo.get(correspond, *rows)) is not None:
                 self.page.paint(inner, comparison_lines(theirs, study, links, inner))
 
     def plots(self) -> Sequence[Plot]:
@@ -262,17 +275,12 @@ class ResultsTab(Tab):
         return was or super().back()
 
     def do_run(self) -> None:
-        workspace = self.workspace
-
         def run(spec: str) -> None:
-            workspace.results.run(workspace.prepared, parse_sweep(spec, ALGORITHMS, "algorithm"))
+            self.bench.cluster(algorithms_of([spec]))
 
         def fill(unit: type[Algorithm]) -> None:
-            earlier = (
-                str(each.origin.get("spec"))
-                for each in reversed(workspace.results.made)
-                if "source" not in each.origin
-            )
+            provenances = (result.provenance for result in reversed(self.workspace.results))
+            earlier = (each.spec for each in provenances if isinstance(each, Run))
             start = next((spec for spec in earlier if spec.startswith(f"{unit.name}:")), unit.name)
             self.host.ask(
                 Form(
@@ -288,9 +296,7 @@ class ResultsTab(Tab):
 
     def do_import(self, as_truth: bool = False) -> None:
         def load(text: str) -> None:
-            self.workspace.results.load(
-                self.workspace.whole.table, os.path.expanduser(text), as_truth
-            )
+            self.bench.load(os.path.expanduser(text), as_truth)
 
         about = (
             "A file of subtui, OpenSubspace or R, a folder of ELKI, a CSV of labels, or a column."
@@ -319,26 +325,30 @@ class ResultsTab(Tab):
         )
 
     def do_prune(self) -> None:
-        if isinstance(study := self.workspace.study(self._result), str) or not study.clusters:
-            raise InputError(study if isinstance(study, str) else "it has no cluster")
+        if isinstance(study := self._study(self._result), Unavailable):
+            raise InputError(study.reason)
+        if not study.clusters:
+            raise InputError("it has no cluster")
         cover = Cover.of(study.quality)
         self.pruning = None if self.pruning else (cover, len(cover.order))
 
     def do_enter(self) -> None:
         if self.pruning:
-            self.workspace.results.add(self.pruning[0].pruned(self.pruning[1]))
+            self.bench.edit(edits.add_result, self.pruning[0].pruned(self.pruning[1]))
             self.pruning = None
         else:
             self.host.open("clusters")
 
     def do_adopt(self) -> None:
-        self.workspace.adopt(self._result)
+        self.bench.edit(edits.adopt, self._result)
         self.host.say("marked; u undoes")
 
     def do_remove(self) -> None:
         result = self._result
         self.host.ask(
             Picker(
-                f"remove {result.name}", [("remove it", "", result)], self.workspace.results.remove
+                f"remove {result.name}",
+                [("remove it", "", result)],
+                lambda chosen: self.bench.edit(edits.remove_result, chosen),
             )
         )

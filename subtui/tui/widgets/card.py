@@ -10,7 +10,7 @@ from subtui.tui.theme import BOLD, letter
 from subtui.tui.widgets.plot import draw_rows
 from subtui.views.dimensions import columns_that_matter, log_share
 from subtui.views.ink import Ink
-from subtui.workspace.workspace import Workspace
+from subtui.workspace.scenery import Scenery
 
 SHARE_ROOM = 6
 
@@ -66,7 +66,7 @@ def score_text(score: float | None) -> str:
 
 def draw_card(
     canvas: Canvas,
-    workspace: Workspace,
+    scenery: Scenery,
     subspace: Subspace,
     focused: bool = False,
     glyph: Glyph | None = None,
@@ -74,24 +74,28 @@ def draw_card(
     ink: Ink | None = None,
 ) -> None:
     """The frame has the colour of the subspace's group, and `tag` is by default its letter."""
-    group = workspace.exploration.group_of(subspace)
+    stage = scenery.workspace.stage
+    group = stage.group_of(subspace)
     if tag is None:
         tag = "" if group is None else letter(group)
-    tag = (tag + "*" * (subspace in workspace.exploration.pinned) + " ").lstrip()
-    score = score_text(workspace.score(subspace))
-    names = workspace.table.names(subspace)
+    if subspace in stage.pinned:
+        tag += "*"
+    tag = f"{tag} ".lstrip()
+    score = score_text(scenery.score(subspace))
+    names = stage.table.names(subspace)
     top, bottom = split_names(names, canvas.width - 3 - len(tag), canvas.width - 5 - len(score))
-    top += " ·" * (bool(bottom) and width_of(tag + top) < canvas.width - 4)
+    if bottom and width_of(tag + top) < canvas.width - 4:
+        top += " ·"
     pen = None if group is None else canvas.theme.of(group)
     inner = canvas.frame(tag + top, focused, pen, bottom, score)
     if glyph:
         strip, inner = inner.above(1)
         glyph.paint(strip)
-    draw_rows(inner, workspace.projection(subspace), ink or workspace.ink())
+    draw_rows(inner, scenery.projection(subspace), ink or scenery.ink())
 
 
-def describe(workspace: Workspace, subspace: Subspace, canvas: Canvas) -> Line:
+def describe(scenery: Scenery, subspace: Subspace, canvas: Canvas) -> Line:
     """A subspace's columns in full, and the rows that its picture shows."""
-    projection, theme = workspace.projection(subspace), canvas.theme
+    projection, theme = scenery.projection(subspace), canvas.theme
     rows = f"  {projection.caption}" if projection else ""
-    return [(f" {workspace.table.title(subspace)}", theme.text | BOLD), (rows, theme.dim)]
+    return [(f" {scenery.workspace.table.title(subspace)}", theme.text | BOLD), (rows, theme.dim)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from subtui.discovery.contrast import Contrast, Difference, Enrichment
+from subtui.explain.contrast import Contrast, Difference, Enrichment
 from subtui.model.table import Table
 from subtui.model.text import span
 from subtui.tui.canvas import Canvas, Line, fit, width_of

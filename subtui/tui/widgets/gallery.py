@@ -28,14 +28,17 @@ class Gallery:
         self.zoom = max(0, min(len(_SMALLEST) - 1, now + step))
 
     @property
+    def in_view(self) -> range:
+        return range(self.top * self.across, min(self.count, (self.top + self.down) * self.across))
+
+    @property
     def place(self) -> str:
         """Which cards are in view, if not all."""
-        first, last = self.top * self.across, min(self.count, (self.top + self.down) * self.across)
+        first, last = self.in_view.start, self.in_view.stop
         if last - first == self.count:
             return ""
-        return (
-            f"{'↑' * (first > 0)}{'↓' * (last < self.count)} {first + 1}–{last} of {self.count:,}"
-        )
+        arrows = ("↑" if first > 0 else "") + ("↓" if last < self.count else "")
+        return f"{arrows} {first + 1}–{last} of {self.count:,}"
 
     def arrange(
         self, canvas: Canvas, count: int, alone: bool, on_pick: Callable[[], object]
@@ -57,8 +60,7 @@ class Gallery:
             self.cursor = index
             on_pick()
 
-        shown = range(self.top * self.across, count)
-        cards = list(zip(shown, canvas.tiles(self.across, self.down), strict=False))
+        cards = list(zip(self.in_view, canvas.tiles(self.across, self.down), strict=False))
         for index, place in cards:
             place.on_click(partial(pick, index))
         return cards

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from subtui.model.arrays import Array
+from subtui.model.spec import spell
 from subtui.model.table import Table
 from subtui.model.where import is_quotable, quoted
 
@@ -32,7 +33,7 @@ class Threshold:
         return values > self.value if self.above else values < self.value
 
     def spelled(self, table: Table) -> str:
-        return f"{quoted(table.columns[self.column].name)} {self.operator} {self.value:.15g}"
+        return f"{quoted(table.columns[self.column].name)} {self.operator} {spell(self.value)}"
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Rule:
     recall: float
 
     def spelled(self, table: Table) -> str:
-        """As `--where` takes it."""
+        """As both `--where` and pandas' `query` take it."""
         return " and ".join(each.spelled(table) for each in self.conditions)
 
 
@@ -131,7 +132,7 @@ class RuleFinder:
         score = 0.0
         while len(chosen) < _MOST_CONDITIONS:
             better, condition = self._best(members, chosen)
-            if better < score + _WORTH_A_CONDITION:
+            if chosen and better < score + _WORTH_A_CONDITION:
                 break
             score, chosen = better, [*chosen, condition]
             for _ in chosen[1:]:  # the earlier ones may now be placed better
@@ -187,9 +188,9 @@ class RuleFinder:
         return score, Threshold(self._numbers[int(line)], bool(above), value)
 
 
-def measured(table: Table, conditions: Sequence[Condition], members: Array, among: Array) -> Rule:
-    """`members` and `among` have a truth value for each row of the file."""
-    fits = among.copy()
+def measured(table: Table, conditions: Sequence[Condition], members: Array) -> Rule:
+    """On all the table's rows. `members` has a truth value for each row of the file."""
+    fits = table.mask(table.rows)
     for each in conditions:
         fits &= each.holds(table, slice(None))
     hits, fitting, size = (int(np.count_nonzero(each)) for each in (fits & members, fits, members))

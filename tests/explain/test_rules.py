@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import subtui
 from benchmarks import chance
-from subtui.discovery.rules import round_between
+from subtui.explain.rules import round_between
 from subtui.model.where import rows_where
 from tests.tables import sample
 

@@ -1,0 +1,1 @@
+"""What sets the clusters of any clustering, or a selection, apart."""

@@ -1,0 +1,102 @@
+"""How a clustering came about. Columns go by name, so it holds for any reading of the table."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from subtui.model.labeller import Labeller
+
+
+class Evidence(StrEnum):
+    SEPARATE = "separate"
+    OVERLAPPING = "overlapping"
+    NONE = "none"
+
+    @property
+    def meaning(self) -> str:
+        return _MEANINGS[self]
+
+
+_MEANINGS = {
+    Evidence.SEPARATE: "there is a gap between the clusters",
+    Evidence.OVERLAPPING: "the clusters touch, but beat chance",
+    Evidence.NONE: "this is a cut of one cloud",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Discovered:
+    """`telling` has its columns, the most telling first.
+
+    `levels` label the same structure at several grains, the coarsest first. The clustering's own
+    `model` is one of them.
+    """
+
+    telling: tuple[str, ...]
+    evidence: Evidence
+    strength: float
+    stability: float
+    levels: tuple[Labeller, ...]
+    follows_row_order: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    """An algorithm's output. `columns` were all the features, unless it ran `in_view`."""
+
+    spec: str
+    seed: int = 0
+    prepare: str = "auto"
+    seconds: float = 0.0
+    columns: tuple[str, ...] = ()
+    in_view: bool = False
+
+
+@dataclass(frozen=True)
+class FromColumn:
+    column: str
+
+
+@dataclass(frozen=True)
+class Marked:
+    """The user's own classes. Each keeps its palette entry while others come and go."""
+
+    colours: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Imported:
+    """From a file, or from a caller if there is no `path`. The file may say how it was run."""
+
+    path: str | None = None
+    run: Run | None = None
+
+
+@dataclass(frozen=True)
+class Pruned:
+    """The clusters `kept` of another clustering, and for each those that it `stands_for`."""
+
+    whole: "Provenance"
+    kept: tuple[int, ...]
+    stands_for: tuple[tuple[int, ...], ...]
+
+
+Provenance = Discovered | Run | FromColumn | Marked | Imported | Pruned
+
+
+def run_of(provenance: Provenance) -> Run | None:
+    """The run behind it, if that is known."""
+    match provenance:
+        case Run():
+            return provenance
+        case Imported(run=run):
+            return run
+        case Pruned(whole=whole):
+            return run_of(whole)
+    return None
+
+
+def path_of(provenance: Provenance) -> str | None:
+    """The file behind it, if there is one."""
+    if isinstance(provenance, Pruned):
+        return path_of(provenance.whole)
+    return provenance.path if isinstance(provenance, Imported) else None

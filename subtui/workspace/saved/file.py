@@ -1,0 +1,243 @@
+"""Saving a workspace, and opening one."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from subtui.discovery.result import Alternative
+from subtui.files.fitting import refitted
+from subtui.files.options import ReadOptions
+from subtui.files.source import Source
+from subtui.files.tables import read_table
+from subtui.geometry.methods import METHODS
+from subtui.model.clustering import Clustering
+from subtui.model.errors import InputError
+from subtui.model.labeller import Labeller
+from subtui.model.provenance import Evidence
+from subtui.model.spec import parse_spec
+from subtui.model.table import Table
+from subtui.model.text import count
+from subtui.workspace.options import read_options_from
+from subtui.workspace.saved import identity
+from subtui.workspace.saved.clusterings import (
+    clustering_from,
+    clustering_record,
+    marks_from,
+    model_record,
+)
+from subtui.workspace.saved.document import opened, write
+from subtui.workspace.saved.labellers import labeller_from
+from subtui.workspace.saved.records import Places, Record
+from subtui.workspace.saved.stages import begun_stage_from, stage_from, stage_record
+from subtui.workspace.saved.tables import cells_record, read_record, table_from
+from subtui.workspace.selection import Mode, Selection
+from subtui.workspace.state import Key, Kind, Origin, View, Workspace
+
+
+class Model(NamedTuple):
+    """`kind` is alternative or segments."""
+
+    kind: str
+    labeller: Labeller
+
+
+def _kind_of(answer: Alternative) -> str:
+    return "segments" if answer.provenance.evidence is Evidence.NONE else "alternative"
+
+
+def models_of(workspace: Workspace) -> dict[str, Model]:
+    answers = workspace.alternatives
+    return {each.name: Model(_kind_of(each), each.model) for each in answers if each.model}
+
+
+def save(workspace: Workspace, path: Path) -> None:
+    """A table that has no file is saved too."""
+    write(document_of(workspace, path, with_cells=workspace.origin.path is None), path)
+
+
+def save_models(workspace: Workspace, path: Path) -> None:
+    """Only what `apply` needs, which says nothing about any one row."""
+    models = [model_record(each, _kind_of(each)) for each in workspace.alternatives]
+    if not models:
+        raise InputError("there is no model to save: only alternatives and segments have one")
+    read = read_record(ReadOptions(na=workspace.origin.read.na))
+    write({"table": {"read": read}, "models": models, "stages": []}, path)
+
+
+def document_of(workspace: Workspace, path: Path, with_cells: bool) -> Record:
+    table, view, truth = workspace.whole.table, workspace.view, workspace.truth
+    models: list[Record] = []
+    return {
+        "partial": workspace.partial,
+        "contents": workspace.contents,
+        "table": {
+            "name": table.name,
+            "paths": _paths(workspace.origin.path, path),
+            "read": read_record(workspace.origin.read),
+            "signature": identity.signature_of(table),
+            "keys": identity.keys_record(table, workspace.marks.scope),
+            "cells": cells_record(table, _withheld(workspace)) if with_cells else None,
+            "blank": table.blank,
+        },
+        "stages": [stage_record(stage, models) for stage in workspace.stages],
+        "results": [clustering_record(result, table, models) for result in workspace.results],
+        "truth": clustering_record(truth, table, models) if truth else None,
+        "marks": clustering_record(workspace.marks, table, models),
+        "models": models,
+        "selected": workspace.selection.rows,
+        "view": {
+            "tab": view.tab,
+            "focus": table.names(view.focus),
+            "result": view.result,
+            "colour": view.colour,
+            "projection": view.projection and view.projection.spec,
+        },
+    }
+
+
+def _paths(source: Path | None, path: Path) -> list[str]:
+    if source is None:
+        return []
+    relative = os.path.relpath(source.parent.resolve() / source.name, path.resolve().parent)
+    return [relative, str(source)]
+
+
+def _withheld(workspace: Workspace) -> set[int]:
+    """The excluded columns, but for those that a stage or a result still lies in."""
+    excluded = (
+        {j for j, column in enumerate(stage.table.columns) if column.is_excluded}
+        for stage in workspace.stages
+    )
+    used = {j for result in workspace.results for j in result.columns}
+    return set.intersection(*excluded) - used
+
+
+def load(path: Path, table: Table | None = None, origin: Origin = Origin()) -> Workspace:
+    """`table` is its table, if that is open already, and `origin` where it came from.
+
+    Of a table that has changed since, only the user's own work is `carried` over.
+    """
+    with opened(path) as document:
+        _require_rows(document)
+        about = document["table"]
+        read = read_options_from(about["read"])
+        if table is None:
+            table, source = _find_table(about, read, path.resolve().parent)
+            origin = Origin(source, read)
+        else:
+            origin = Origin(origin.path, origin.read.choosing_like(read))
+        if places := identity.same_places(about, table):
+            return _workspace_from(document, table, places, origin)
+        return _carried(document, table, origin)
+
+
+def load_clusterings(path: Path, table: Table) -> list[Clustering]:
+    """Those that were made in a workspace, which has to be of this very table."""
+    with opened(path) as document:
+        _require_rows(document)
+        if not (places := identity.same_places(document["table"], table)):
+            raise InputError(
+                f"it was made from another table than {table.name}, or from its rows in another "
+                "order; subtui apply labels other rows"
+            )
+        saved = _workspace_from(document, table, places, Origin())
+        return [refitted(each, table, table) for each in saved.clusterings]
+
+
+def load_models(path: Path) -> tuple[dict[str, Model], ReadOptions]:
+    """Those of the saved alternatives by name, which need no table; and how that was read."""
+    with opened(path) as document:
+        models = {
+            str(each["name"]): Model(each["kind"], labeller_from(each["levels"][each["level"]]))
+            for each in document["models"]
+            if each["kind"] in ("alternative", "segments")
+        }
+        if not models:
+            raise InputError(
+                "it holds no alternatives; subtui discover DATA -o FILE.subtui saves them"
+            )
+        return models, read_options_from(document["table"]["read"])
+
+
+def _require_rows(document: Record) -> None:
+    if not document["stages"]:
+        raise InputError("it holds a model and no rows; subtui apply labels a table with it")
+
+
+def _find_table(about: Record, read: ReadOptions, folder: Path) -> tuple[Table, Path | None]:
+    """By its path from the workspace's folder, by its full path, or by its name in that folder.
+
+    The first that is unchanged, or else the first.
+    """
+    if about["cells"]:
+        return table_from(about), None
+    paths = dict.fromkeys(folder / each for each in (*about["paths"], Path(about["name"]).name))
+    if not (present := [Path(os.path.normpath(each)) for each in paths if each.is_file()]):
+        raise InputError(
+            f"its table {about['name']} is not at {about['paths'][-1]}; put it beside the workspace"
+        )
+    tables = {}
+    for path in dict.fromkeys(present):
+        tables[path] = read_table(Source(path), read)
+        if identity.same_places(about, tables[path]):
+            return tables[path], path
+    return tables[present[0]], present[0]
+
+
+def _workspace_from(document: Record, table: Table, places: Places, origin: Origin) -> Workspace:
+    models, truth = document["models"], document["truth"]
+    stages = tuple(stage_from(each, table, places, models) for each in document["stages"])
+    table, selection = stages[0].table, Selection.empty(table.size)
+    if document["selected"] is not None:
+        selection = selection.changed(places.of(document["selected"]), Mode.REPLACE)
+    return Workspace(
+        origin=origin,
+        stages=stages,
+        marks=marks_from(document["marks"], table, places),
+        selection=selection,
+        results=tuple(clustering_from(each, table, places, models) for each in document["results"]),
+        truth=truth and clustering_from(truth, table, places, models),
+        view=_view_from(document["view"], stages[-1].table),
+        partial=bool(document["partial"]),
+    )
+
+
+def _view_from(record: Record, table: Table) -> View:
+    def key_from(saved: list[str] | None) -> Key | None:
+        if not saved or (saved[0] == Kind.COLUMN and saved[1] not in names):
+            return None
+        return Key(Kind(saved[0]), str(saved[1]))
+
+    names, projection = {column.name for column in table.columns}, record["projection"]
+    return View(
+        tab=str(record["tab"]),
+        focus=tuple(j for j in table.features if table.columns[j].name in record["focus"]),
+        result=key_from(record["result"]),
+        colour=key_from(record["colour"]),
+        projection=projection and parse_spec(projection, METHODS, "projection"),
+    )
+
+
+def _carried(document: Record, table: Table, origin: Origin) -> Workspace:
+    """The settings, pins and marks on a changed table. Nothing that was computed fits it."""
+    changed = f"its table {origin.path or table.name} has changed since it was saved"
+    saved = document["marks"]
+    if not len(saved["rows"]):
+        raise InputError(f"{changed}, so the results no longer fit")
+    stage = begun_stage_from(document["stages"][0], table)
+    places = identity.changed_places(document["table"], stage.table, saved["rows"])
+    marks = marks_from(saved, stage.table, places)
+    if not len(marks):
+        raise InputError(f"{changed}, and has none of the marked rows")
+    before, now = len(set(saved["rows"].tolist())), len(marks.scope)
+    rows = (
+        f"all {count(now, 'marked row')}" if now == before else f"{now:,} of {before:,} marked rows"
+    )
+    return Workspace(
+        origin=origin,
+        stages=(stage,),
+        marks=marks,
+        selection=Selection.empty(table.size),
+        view=View(tab=str(document["view"]["tab"])),
+        carried=f"the table has changed: carried over {rows}, but no results",
+    )

@@ -1,0 +1,67 @@
+"""What a file keeps of its table: how it was read, and its cells if it has no file of its own."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from subtui.files.options import ReadOptions
+from subtui.model.arrays import Array
+from subtui.model.table import Column, Role, Table
+from subtui.workspace.saved.records import Record, require
+
+
+def read_record(read: ReadOptions) -> Record:
+    return {
+        "sep": read.sep,
+        "decimal": read.decimal,
+        "header": read.header,
+        "na": read.na,
+        "encoding": read.encoding,
+        "sheet": read.sheet,
+        "label": read.label,
+        "id": read.id,
+        "columns": read.columns,
+        "exclude": read.exclude,
+        "where": read.where,
+    }
+
+
+def cells_record(table: Table, withheld: Collection[int]) -> list[Record]:
+    """Of a `withheld` column only the name, and of a row outside the analysis nothing."""
+    is_kept = table.mask(table.rows)
+    return [
+        {"name": column.name, "values": None, "levels": None if column.numeric else []}
+        if j in withheld
+        else _column_record(column, is_kept)
+        for j, column in enumerate(table.columns)
+    ]
+
+
+def _column_record(column: Column, is_kept: Array) -> Record:
+    if column.levels is None:
+        values = column.values if is_kept.all() else np.where(is_kept, column.values, np.nan)
+        return {"name": column.name, "values": values, "levels": None}
+    codes = np.where(is_kept, column.values, -1)
+    used = np.flatnonzero(np.bincount(codes + 1)[1:])
+    values = np.where(codes < 0, -1, np.searchsorted(used, codes)).astype(np.int32)
+    return {
+        "name": column.name,
+        "values": values,
+        "levels": [column.levels[i] for i in used.tolist()],
+    }
+
+
+def table_from(about: Record) -> Table:
+    """With no roles yet."""
+    size = next(len(each["values"]) for each in about["cells"] if each["values"] is not None)
+    columns = []
+    for each in about["cells"]:
+        values, levels = each["values"], each["levels"]
+        if values is None:
+            values = np.full(size, np.nan if levels is None else -1)
+        require(values.shape == (size,))
+        require(values.dtype == float if levels is None else values.max() < len(levels))
+        columns.append(Column(str(each["name"]), values, levels, Role.IGNORED))
+    table = Table(str(about["name"]), tuple(columns), blank=about["blank"])
+    require(len(table.filled_rows) == size - len(table.blank))
+    return table
