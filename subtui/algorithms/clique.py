@@ -37,17 +37,18 @@ class Clique(LatticeAlgorithm):
 
         def extend(level: Level, column: int) -> Level:
             sizes = np.empty(len(level.spaces), np.intp)
-            new = np.empty((2, len(level.rows) + 1), np.int32)
-            kernels.cells.split(
-                level.starts, level.rows, level.tags, bins[column], xi, least, sizes, *new
-            )
-            return Level.of(level.plus(column), sizes, *new)
+            rows, cells = np.empty((2, len(level.rows) + 1), np.int32)
+            parents = kernels.cells.DenseCells(level.starts, level.rows, level.tags)
+            result = kernels.cells.SplitCells(sizes, rows, cells)
+            kernels.cells.split(parents, bins[column], xi, least, result)
+            return Level.of(level.plus(column), sizes, rows, cells)
 
         found: list[Cluster] = []
         members = 0
         for level in climb(Level.root(data.size), range(data.width), extend):
             labels = np.empty_like(level.rows)
-            kernels.cells.connect(level.spaces, level.starts, level.rows, level.tags, bins, labels)
+            dense = kernels.cells.DenseCells(level.starts, level.rows, level.tags)
+            kernels.cells.connect(level.spaces, dense, bins, labels)
             members += len(labels)
             self.check(data, len(found) + int(labels.max()) + 1, members)
             found += level.clusters(labels)

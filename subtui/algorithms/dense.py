@@ -42,40 +42,32 @@ class Branch:
                 "narrow them with --where"
             )
         self.order = np.argsort(self.data.values[self.first], kind="stable").astype(np.int32)
-        self._values = np.take(self.data.values, self.order, 1)
-        line, reach = self._values[self.first], self.eps * (1 + 1e-9)
-        self._windows = np.searchsorted(line, [line - reach, line + reach], "right")
-        self._windows[0] = np.searchsorted(line, line - reach)
+        values = np.take(self.data.values, self.order, 1)
+        line, reach = values[self.first], self.eps * (1 + 1e-9)
+        windows = np.searchsorted(line, [line - reach, line + reach], "right")
+        windows[0] = np.searchsorted(line, line - reach)
+        self._table = kernels.density.SortedTable(values, windows)
         self._limit = _largest_square(self.eps)
 
     def levels(self, dense: float, least: int = 1, power: int = 0) -> Iterator[Level]:
+        density, table = kernels.density, self._table
+        rule = density.DensityRule(
+            eps=float(self.eps), limit=self._limit, power=power, dense=float(dense), least=least
+        )
+
         @cache
         def possible(column: int) -> Array:
             counts = np.empty(self.data.size, np.int32)
-            kernels.density.box_counts(self._values[column], self._windows, float(self.eps), counts)
+            density.box_counts(table.values[column], table.windows, rule.eps, counts)
             return counts >= dense * (self.eps * (1 - 1e-9) if power else 1)
 
         def extend(level: Level, column: int) -> Level:
             spaces, sizes = level.plus(column), np.empty(len(level.spaces), np.intp)
             rows, labels = np.empty((2, len(level.rows)), np.int32)
             self.densities = np.empty(len(level.rows))
-            kernels.density.components(
-                self._values,
-                self._windows,
-                spaces,
-                level.starts,
-                level.rows,
-                possible(column),
-                float(self.eps),
-                self._limit,
-                power,
-                float(dense),
-                least,
-                sizes,
-                rows,
-                labels,
-                self.densities,
-            )
+            candidates = density.Candidates(spaces, level.starts, level.rows, possible(column))
+            result = density.DenseSets(sizes, rows, labels, self.densities)
+            density.components(table, candidates, rule, result)
             return Level.of(spaces, sizes, rows, labels)
 
         if len((single := extend(Level.root(self.data.size), self.first)).spaces):
@@ -95,13 +87,7 @@ class Branch:
         for i, space in enumerate(level.spaces):
             own, labels = slice(*level.starts[i : i + 2]), np.full(self.data.size, -1, np.int32)
             kernels.density.with_borders(
-                self._values,
-                self._windows,
-                space,
-                level.rows[own],
-                level.tags[own],
-                self._limit,
-                labels,
+                self._table, space, level.rows[own], level.tags[own], self._limit, labels
             )
             rows = np.flatnonzero(labels >= 0).astype(np.int32)
             parts.append(Level(space[None], np.array([0, len(rows)]), rows, labels[rows]))

@@ -1,5 +1,7 @@
 """Dense cells of a grid, and which of them touch."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import uintp
 
@@ -8,22 +10,40 @@ from subtui.kernels.linking import root
 from subtui.model.arrays import Array
 
 
+class DenseCells(NamedTuple):
+    """The rows in the dense cells of some subspaces.
+
+    starts: intp, subspaces + 1; subspace i has the places from `starts[i]` to `starts[i + 1]`.
+    rows: int32, `starts[-1]`.
+    cells: int32, as long; each row's cell. A subspace's cells are numbered from 0.
+    """
+
+    starts: Array
+    rows: Array
+    cells: Array
+
+
+class SplitCells(NamedTuple):
+    """The rows that are kept, subspace after subspace. The first `sizes.sum()` places are filled.
+
+    sizes: intp, subspaces; how many rows each keeps.
+    rows: int32, one longer than the rows before the split.
+    cells: int32, as long; each row's new cell.
+    """
+
+    sizes: Array
+    rows: Array
+    cells: Array
+
+
 @kernel
-def split(
-    starts: Array,
-    rows: Array,
-    cells: Array,
-    bins: Array,
-    xi: int,
-    least: int,
-    sizes: Array,
-    new_rows: Array,
-    new_cells: Array,
-) -> None:
+def split(level: DenseCells, bins: Array, xi: int, least: int, result: SplitCells) -> None:
     """Split each subspace's dense cells along one more column, and keep those that stay dense.
 
-    A subspace's cells are numbered from 0. `bins` is each row's cell in the column, or `xi`.
+    `bins` (int16, the table's rows) is each row's cell in the column, or `xi` for none.
     """
+    starts, rows, cells = level
+    sizes, new_rows, new_cells = result
     counts, at = np.empty((len(bins) // least + 1) * (xi + 1), np.int32), uintp(0)
     keys = np.empty(len(bins), np.uint32)
     for space in range(len(sizes)):
@@ -51,13 +71,12 @@ def split(
 
 
 @kernel
-def connect(
-    spaces: Array, starts: Array, rows: Array, cells: Array, bins: Array, labels: Array
-) -> None:
+def connect(spaces: Array, level: DenseCells, bins: Array, labels: Array) -> None:
     """Number the sets of cells that share a face, and give each row its set's number.
 
     Cells are in lexical order, so one's neighbour along a column comes after the last one's.
     """
+    starts, rows, cells = level
     sample, parent = np.empty(bins.shape[1], np.int32), np.empty(bins.shape[1], np.int32)
     number, found = np.empty(bins.shape[1], np.int32), 0
     for space in range(len(spaces)):

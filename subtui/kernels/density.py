@@ -1,11 +1,71 @@
 """Rows that have many others within a radius, and the connected sets of them."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import uintp
 
 from subtui.kernels.jit import helper, kernel, summing_helper
 from subtui.kernels.linking import root
 from subtui.model.arrays import Array
+
+
+class SortedTable(NamedTuple):
+    """A table whose rows are sorted by the first column of every subspace.
+
+    values: float64, columns × rows; NaN where empty.
+    windows: intp, 2 × rows; the start and stop of a run of rows that holds a row's neighbours.
+    """
+
+    values: Array
+    windows: Array
+
+
+class Candidates(NamedTuple):
+    """Subspaces of one size, and the rows that may be dense in each.
+
+    spaces: intp, subspaces × their columns.
+    starts: intp, subspaces + 1; subspace i has `rows[starts[i] : starts[i + 1]]`.
+    rows: int32, `starts[-1]`; ascending within a subspace.
+    possible: bool, the table's rows; False for a row that is known not to be dense.
+    """
+
+    spaces: Array
+    starts: Array
+    rows: Array
+    possible: Array
+
+
+class DensityRule(NamedTuple):
+    """What makes a row dense, and a set large enough.
+
+    eps: the radius of a neighbourhood.
+    limit: the largest square whose root is within `eps`.
+    power: a neighbour counts 1 if this is 0, else this power of Epanechnikov's kernel.
+    dense: the least density of a row.
+    least: the fewest rows of a set.
+    """
+
+    eps: float
+    limit: float
+    power: int
+    dense: float
+    least: int
+
+
+class DenseSets(NamedTuple):
+    """The rows that are kept, subspace after subspace. The first `sizes.sum()` places are filled.
+
+    sizes: intp, subspaces; how many rows each keeps.
+    rows: int32, as long as the candidates' rows.
+    labels: int32, as long; each row's set, numbered through all the subspaces.
+    densities: float64, as long.
+    """
+
+    sizes: Array
+    rows: Array
+    labels: Array
+    densities: Array
 
 
 @helper
@@ -59,29 +119,13 @@ def box_counts(line: Array, windows: Array, eps: float, counts: Array) -> None:
 
 @kernel
 def components(
-    values: Array,
-    windows: Array,
-    spaces: Array,
-    starts: Array,
-    rows: Array,
-    possible: Array,
-    eps: float,
-    limit: float,
-    power: int,
-    dense: float,
-    least: int,
-    sizes: Array,
-    new_rows: Array,
-    labels: Array,
-    densities: Array,
+    table: SortedTable, candidates: Candidates, rule: DensityRule, result: DenseSets
 ) -> None:
-    """For each subspace, the connected sets of at least `least` of its rows that are `dense`.
-
-    `values` is sorted by the first column of every subspace, and a row's neighbours are among the
-    rows of its `windows`. `limit` is the largest square whose root is within `eps`. A neighbour
-    counts 1 if `power` is 0, else that power of Epanechnikov's kernel. Rows that are not
-    `possible` are known not to be dense.
-    """
+    """Fill `result` with each subspace's connected sets of dense rows, if large enough."""
+    values, windows = table
+    spaces, starts, rows, possible = candidates
+    eps, limit, power, dense, least = rule
+    sizes, new_rows, labels, densities = result
     size, at, found = values.shape[1], 0, 0
     squares, parent = np.empty(size), np.full(size, -1, np.int32)
     members, links = np.empty(size, np.int32), np.empty(size, np.int32)
@@ -134,15 +178,10 @@ def _link(parent: Array, squares: Array, links: Array, row: int, low: int, limit
 
 @kernel
 def with_borders(
-    values: Array,
-    windows: Array,
-    columns: Array,
-    rows: Array,
-    labels: Array,
-    limit: float,
-    given: Array,
+    table: SortedTable, columns: Array, rows: Array, labels: Array, limit: float, given: Array
 ) -> None:
     """Give every row within reach of the labelled `rows` the label of the nearest."""
+    values, windows = table
     squares, nearest = np.empty(len(given)), np.full(len(given), np.inf)
     for at in range(len(rows)):
         low, width = windows[0, rows[at]], windows[1, rows[at]] - windows[0, rows[at]]
