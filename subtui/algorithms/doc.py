@@ -28,12 +28,11 @@ class Doc(Peeling):
         left, rng, found = Remaining(data), data.rng(), list[Cluster]()
         while len(left) >= max(2, self.alpha * data.size):
             least = max(2, math.ceil(self.alpha * max(len(left), _SHRUNK * data.size)))
+            rule = kernels.boxes.BoxRule(float(self.width), self.gain, least)
             best, winner, chosen = -np.inf, -1, np.zeros(data.width, bool)
             for pivot in rng.permutation(len(left))[: int(2 / self.alpha)].tolist():
                 samples = rng.integers(len(left), size=(trials, size))
-                score = kernels.boxes.by_sampling(
-                    left.values, pivot, float(self.width), self.gain, least, samples, best, chosen
-                )
+                score = kernels.boxes.by_sampling(left.values, pivot, rule, samples, best, chosen)
                 if score > best:
                     best, winner = score, pivot
             if winner < 0:

@@ -1,11 +1,26 @@
 """The best box around a pivot row: the one with the most rows · gain ^ columns."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import uint64
 
 from subtui.kernels.jit import helper, kernel
 from subtui.kernels.lanes import count_bits
 from subtui.model.arrays import Array
+
+
+class BoxRule(NamedTuple):
+    """How boxes are drawn and scored.
+
+    width: half the side of a box.
+    gain: the log score of one more column.
+    least: the fewest rows in a box.
+    """
+
+    width: float
+    gain: float
+    least: int
 
 
 @helper
@@ -32,19 +47,13 @@ def _both(a: Array, b: Array, result: Array) -> int:
 
 @kernel
 def by_sampling(
-    values: Array,
-    pivot: int,
-    width: float,
-    gain: float,
-    least: int,
-    samples: Array,
-    best: float,
-    chosen: Array,
+    values: Array, pivot: int, rule: BoxRule, samples: Array, best: float, chosen: Array
 ) -> float:
     """Try the columns in which all rows of a sample are near the pivot, for each sample.
 
     Returns the highest log score; if that is above `best`, `chosen` marks its columns.
     """
+    width, gain, least = rule
     bits = np.empty((len(values), values.shape[1] // 64), np.uint64)
     counts = np.empty(len(values), np.intp)
     _near(values, pivot, width, bits, counts)

@@ -95,7 +95,8 @@ def test_the_best_box_around_a_pivot(seed, least, beta):
     best = kernels.boxes.by_mining(padded, 0, 0.6, gain, least, 10**6, chosen)
     assert best == pytest.approx(max(map(score, subspaces(6)))) == score(np.flatnonzero(chosen))
     samples = np.random.default_rng(seed).integers(150, size=(30, 2))
-    best = kernels.boxes.by_sampling(padded, 0, 0.6, gain, least, samples, -np.inf, chosen)
+    rule = kernels.boxes.BoxRule(width=0.6, gain=gain, least=least)
+    best = kernels.boxes.by_sampling(padded, 0, rule, samples, -np.inf, chosen)
     assert best == pytest.approx(
         max(score(np.flatnonzero(near[:, each].all(1))) for each in samples)
     )
