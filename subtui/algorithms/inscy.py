@@ -45,13 +45,13 @@ class Inscy(LatticeAlgorithm):
         if self.prune == "walk":
             return (yield from Walk(data.values, self.grid, self.redundancy, components).run())
         found = [each.candidate for each in components if each.candidate]
-        rows, columns = flattened([c.rows for c in found]), flattened([c.columns for c in found])
-        by_first = np.argsort(rows[0][rows[1][:-1]], kind="stable")
-        firsts = np.searchsorted(rows[0][rows[1][:-1]][by_first], np.arange(data.size + 1))
-        dropped = np.zeros(len(found), bool)
-        kernels.bitsets.mark_repeated(
-            *rows, *columns, by_first, firsts, float(self.redundancy), dropped
-        )
+        rows = kernels.bitsets.Runs(*flattened([c.rows for c in found]))
+        columns = kernels.bitsets.Runs(*flattened([c.columns for c in found]))
+        first_rows = rows.members[rows.starts[:-1]]
+        order = np.argsort(first_rows, kind="stable")
+        starts = np.searchsorted(first_rows[order], np.arange(data.size + 1))
+        by_first_row, dropped = kernels.bitsets.Runs(order, starts), np.zeros(len(found), bool)
+        kernels.bitsets.mark_repeated(rows, columns, by_first_row, float(self.redundancy), dropped)
         return [each for each, gone in zip(found, dropped.tolist(), strict=True) if not gone]
 
     def components(self, data: Data) -> Work[list[Component]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
 from subtui.model.table import Table
 from subtui.parallel import Pool
+
+if TYPE_CHECKING:
+    from subtui.kernels.pairs import ClusterFacts
 
 MAX_BITS = 1 << 33  # clusters × rows
 _MEASURED_ROWS = 5000  # of a cluster
@@ -84,11 +88,11 @@ def _moments(table: Table, cells: Cells, held: Array) -> tuple[Array, Array]:
     return np.ascontiguousarray(means.T), np.ascontiguousarray(deviations.T)
 
 
-def _extremes(shared: tuple[Cells, tuple[Array, ...]], first: int) -> tuple[Array, Array]:
-    (cells, arrays), block = shared, slice(first, first + _BLOCK)
+def _extremes(shared: tuple[Cells, "ClusterFacts"], first: int) -> tuple[Array, Array]:
+    (cells, facts), block = shared, slice(first, first + _BLOCK)
     extremes, partners = np.full((len(cells.rows), 5), -1.0), np.full((len(cells.rows), 5), -1)
     rows, columns = (each.common(each, block) for each in (cells.rows, cells.columns))
-    kernels.pairs.keep_extremes(first, rows, columns, arrays, extremes, partners)
+    kernels.pairs.keep_extremes(first, rows, columns, facts, extremes, partners)
     return extremes, partners
 
 
@@ -100,11 +104,14 @@ def assess(table: Table, clustering: Clustering, pool: Pool) -> Work[Quality]:
             "evaluating"
         )
     cells, held = Cells.of(clustering.clusters, table), np.zeros((count, len(table.columns)), bool)
-    spaces = flattened(cells.columns.members)
-    held[np.repeat(np.arange(count), cells.columns.sizes), spaces[0]] = True
+    spaces, space_starts = flattened(cells.columns.members)
+    held[np.repeat(np.arange(count), cells.columns.sizes), spaces] = True
     means, deviations = _moments(table, cells, held)
     extremes, partners = np.full((count, 5), -1.0), np.full((count, 5), -1)
-    shared = (cells, (cells.rows.sizes, *spaces, held, means, deviations))
+    facts = kernels.pairs.ClusterFacts(
+        cells.rows.sizes, spaces, space_starts, held, means, deviations
+    )
+    shared = (cells, facts)
     firsts = range(0, count, _BLOCK)
     _ = cells.rows.bits, cells.columns.bits  # once, before the threads ask for them
     for first, (values, others) in zip(firsts, pool.local(_extremes, shared, firsts), strict=True):

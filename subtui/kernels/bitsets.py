@@ -1,11 +1,24 @@
 """Sets of rows: as ascending runs of one array, or as bits."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import uint64
 
 from subtui.kernels.jit import helper, kernel
 from subtui.kernels.lanes import count_bits
 from subtui.model.arrays import Array
+
+
+class Runs(NamedTuple):
+    """Sets of whole numbers, each an ascending run of one array.
+
+    members: int32 or intp, `starts[-1]`.
+    starts: intp, sets + 1; set i is `members[starts[i] : starts[i + 1]]`.
+    """
+
+    members: Array
+    starts: Array
 
 
 def group(rows: Array, labels: Array) -> tuple[Array, Array, Array]:
@@ -38,19 +51,16 @@ def _within(part: Array, whole: Array) -> bool:
 
 @kernel
 def mark_repeated(
-    rows: Array,
-    row_starts: Array,
-    columns: Array,
-    column_starts: Array,
-    by_first: Array,
-    firsts: Array,
-    share: float,
-    repeated: Array,
+    row_sets: Runs, column_sets: Runs, by_first_row: Runs, share: float, repeated: Array
 ) -> None:
     """Mark each cluster of which another, in more columns, is a part with `share` of its rows.
 
-    `by_first[firsts[r] : firsts[r + 1]]` are the clusters whose first row is r.
+    `row_sets` and `column_sets` have a set for each cluster. Set r of `by_first_row` has the
+    clusters whose first row is r. `repeated` (bool, clusters) starts as False.
     """
+    rows, row_starts = row_sets
+    columns, column_starts = column_sets
+    by_first, firsts = by_first_row
     for a in range(len(repeated)):
         own = rows[row_starts[a] : row_starts[a + 1]]
         space = columns[column_starts[a] : column_starts[a + 1]]

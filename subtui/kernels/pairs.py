@@ -1,11 +1,31 @@
 """Figures about each cluster, and about its relation to every other."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from subtui.kernels.jit import kernel
 from subtui.model.arrays import Array
 
 DIMENSIONS, MEMBERS, BOTH, SPLIT, CLOSENESS = range(5)
+
+
+class ClusterFacts(NamedTuple):
+    """What is known of each cluster by itself.
+
+    sizes: intp, clusters; their numbers of rows.
+    spaces: int32, `space_starts[-1]`; their columns, cluster after cluster.
+    space_starts: intp, clusters + 1; where each one's columns start in `spaces`.
+    held: bool, clusters × the table's columns; whether the column is one of the cluster's.
+    means, deviations: float32, clusters × the table's columns.
+    """
+
+    sizes: Array
+    spaces: Array
+    space_starts: Array
+    held: Array
+    means: Array
+    deviations: Array
 
 
 @kernel
@@ -30,18 +50,13 @@ def add_moments(
 
 @kernel
 def keep_extremes(
-    first: int,
-    rows: Array,
-    columns: Array,
-    about: tuple[Array, ...],
-    extremes: Array,
-    partners: Array,
+    first: int, rows: Array, columns: Array, facts: ClusterFacts, extremes: Array, partners: Array
 ) -> None:
     """Raise each cluster's five figures to what the clusters from `first` on give, and note which.
 
     `rows` and `columns` count what each cluster shares with each of those.
     """
-    sizes, spaces, space_starts, held, means, deviations = about
+    sizes, spaces, space_starts, held, means, deviations = facts
     values = np.empty(5)
     for a in range(len(rows)):
         own = spaces[space_starts[a] : space_starts[a + 1]]
