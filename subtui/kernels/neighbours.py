@@ -8,6 +8,8 @@ has few branches to mispredict.
 Values must be non-negative float32, with NaN for an empty cell.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import uintp
 
@@ -15,6 +17,35 @@ from subtui.kernels import lanes
 from subtui.kernels.jit import helper, kernel
 from subtui.kernels.lanes import LANES
 from subtui.model.arrays import Array
+
+
+class _SortedColumns(NamedTuple):
+    """The table, and its order in each column.
+
+    columns: float32, columns × rows.
+    sorted_rows: uint32, columns × rows; the argsort of each column.
+    """
+
+    columns: Array
+    sorted_rows: Array
+
+
+class _Tree(NamedTuple):
+    """Room for the tree of one subspace of `width` columns, which each subspace uses in turn.
+
+    order: uint32, 2 × width × (leaves · LANES + 1); the rows by each column, in two copies that
+        the splits alternate between.
+    side: uint8, rows; whether a row is used, and then its side of a split.
+    points: float32, flat; leaves × width × LANES.
+    boxes: float32, flat; groups of nodes × width × 8 nodes × (low, high), level after level.
+    stack: intp, 5 × 64; the nodes still to split, and then the state of the walk by level.
+    """
+
+    order: Array
+    side: Array
+    points: Array
+    boxes: Array
+    stack: Array
 
 
 def kth_distances(
@@ -27,19 +58,16 @@ def kth_distances(
     rows, width = columns.shape[1], subspaces.shape[1]
     leaves = -(-min(rows, limit) // LANES)
     result = np.full((len(subspaces), rows), np.nan, np.float32)
-    _search_all(
-        columns,
-        sorted_rows,
-        np.ascontiguousarray(subspaces, np.intp),
-        (0,) * (k + 1),  # a row is its own nearest neighbour
-        limit,
-        np.empty((2, width, leaves * LANES + 1), np.uint32),
-        np.empty(rows, np.uint8),
-        np.empty(leaves * LANES * width, np.float32),
-        np.empty((2 * leaves + 16) * width * 2, np.float32),
-        np.empty((5, 64), np.intp),
-        result,
+    tree = _Tree(
+        order=np.empty((2, width, leaves * LANES + 1), np.uint32),
+        side=np.empty(rows, np.uint8),
+        points=np.empty(leaves * LANES * width, np.float32),
+        boxes=np.empty((2 * leaves + 16) * width * 2, np.float32),
+        stack=np.empty((5, 64), np.intp),
     )
+    table = _SortedColumns(columns, sorted_rows)
+    shape = (0,) * (k + 1)  # a row is its own nearest neighbour
+    _search_all(table, np.ascontiguousarray(subspaces, np.intp), shape, limit, tree, result)
     return result
 
 
@@ -153,18 +181,16 @@ def _pack(
 
 @kernel
 def _search_all(
-    columns: Array,
-    sorted_rows: Array,
+    table: _SortedColumns,
     subspaces: Array,
     shape: tuple[int, ...],
     limit: int,
-    order: Array,
-    side: Array,
-    points: Array,
-    boxes: Array,
-    stack: Array,
+    tree: _Tree,
     result: Array,
 ) -> None:
+    """Only the length of `shape` counts: it is k + 1, and so known at compile time."""
+    columns, sorted_rows = table
+    order, side, points, boxes, stack = tree
     width = subspaces.shape[1]
     query, reach = np.empty(width * LANES, np.float32), np.empty(16 * 8 * LANES, np.float32)
     pending, groups, starts = stack[0], stack[1], stack[3]
