@@ -63,8 +63,15 @@ def _basins(density: Array) -> Array:
 
     for square in np.argsort(-density.ravel(), kind="stable").tolist():
         x, y = divmod(square, _GRID)
-        around = [square - _GRID] * (x > 0) + [square + _GRID] * (x < _GRID - 1)
-        around += [square - 1] * (y > 0) + [square + 1] * (y < _GRID - 1)
+        around = []
+        if x > 0:
+            around.append(square - _GRID)
+        if x < _GRID - 1:
+            around.append(square + _GRID)
+        if y > 0:
+            around.append(square - 1)
+        if y < _GRID - 1:
+            around.append(square + 1)
         above = sorted((other for other in around if parent[other] >= 0), key=heights.__getitem__)
         parent[square] = peak(above[-1]) if above else square
         for other in above[:-1]:

@@ -50,7 +50,9 @@ class Projection:
     @property
     def caption(self) -> str:
         total = len(self.prepared.order)
-        return f"{len(self.rows):,}{f' of {total:,}' * (len(self.rows) < total)} rows"
+        if len(self.rows) < total:
+            return f"{len(self.rows):,} of {total:,} rows"
+        return f"{len(self.rows):,} rows"
 
     def values_at(self, axis: int, places: Array) -> Array:
         """The file's values at some places along a plain axis."""

@@ -212,7 +212,8 @@ class Search:
             best = np.argsort(-scores, kind="stable")[:_FEW]
             best = best[~np.isin(keys_of(level[best]), listed)]
             parts.append((level[best], scores[best]))
-            notes += ["little beats chance, so the next best are listed too"] * bool(len(listed))
+            if len(listed):
+                notes.append("little beats chance, so the next best are listed too")
         subspaces = [tuple(line) for level, _ in parts for line in level.tolist()]
         scores = np.concatenate([scores for _, scores in parts])
         order = np.argsort(-scores, kind="stable").tolist()
