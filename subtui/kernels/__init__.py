@@ -2,6 +2,9 @@
 
 A module loads when it is first used (`kernels.neighbours.kth_distances`), which keeps numba off
 the path to `--help` and the first frame.
+
+Docstrings give an array as its dtype and then its shape: "float32, axes × rows" has two
+dimensions, and "int32, rows" has one.
 """
 
 from importlib import import_module

@@ -15,6 +15,9 @@ def neighbour_lists(columns: Array, subspace: Array, queries: int, k: int) -> Ar
     """The k nearest other rows of the first `queries` rows; of equally near ones, the earlier.
 
     Only complete rows take part: an incomplete query, or one with too few neighbours, has ABSENT.
+
+    `columns` is float, columns × rows, and `subspace` has indices into it. Returns uint16,
+    queries × k.
     """
     rows = columns.shape[1]
     points = np.full((len(subspace), -(-rows // LANES) * LANES), np.inf, np.float32)
@@ -76,7 +79,8 @@ def _fill_lists(points: Array, shape: tuple[int, ...], squares: Array, lists: Ar
 def count_shared(lists: Array, holders: Array, held: Array, shared: Array) -> None:
     """Add to shared[s, t], for t < s, the neighbours that both list for the same query.
 
-    `lists` is queries × subspaces × k. `holders` (rows × subspaces) and `held` are scratch.
+    `lists` is uint16, queries × subspaces × k, and `shared` int32, subspaces × subspaces. `holders`
+    (uint16, rows × subspaces) and `held` (int32, rows) are scratch.
     """
     for query in range(len(lists)):
         for row in range(len(held)):

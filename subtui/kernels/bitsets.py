@@ -22,7 +22,11 @@ class Runs(NamedTuple):
 
 
 def group(rows: Array, labels: Array) -> tuple[Array, Array, Array]:
-    """The rows by label, in their order; where each starts and ends; and one place of each."""
+    """The rows by label, in their order; where each starts and ends; and one place of each.
+
+    `rows` and `labels` are int32 and equally long; a label of -1 leaves its row out. Returns int32,
+    the rows kept; intp, groups + 1; and intp, groups.
+    """
     ends = np.cumsum(np.bincount(labels + 1))
     ends -= ends[0]
     members, places = np.empty(ends[-1], np.int32), np.zeros(len(ends) - 1, np.intp)
@@ -79,6 +83,10 @@ def mark_repeated(
 
 @kernel
 def set_bits(members: Array, starts: Array, bits: Array) -> None:
+    """Set each set's bits in its line of `bits` (uint64, at least sets × words).
+
+    `members` (int32) and `starts` (intp, sets + 1) are as in `Runs`.
+    """
     for i in range(len(starts) - 1):
         for member in members[starts[i] : starts[i + 1]]:
             bits[i, member >> 6] |= uint64(1) << uint64(member & 63)
@@ -86,7 +94,10 @@ def set_bits(members: Array, starts: Array, bits: Array) -> None:
 
 @kernel
 def count_common(some: Array, others: Array, counts: Array) -> None:
-    """Add the bits that each of `some` shares with each of `others`, which has a line a word."""
+    """Add to counts[a, b] the bits that set a of `some` shares with set b of `others`.
+
+    `some` is uint64, m × words; `others` uint64, words × n; and `counts` int32, m × n.
+    """
     for a in range(len(some)):
         line = counts[a]
         for word in range(len(others)):

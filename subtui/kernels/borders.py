@@ -11,8 +11,11 @@ def profiles(points: Array, labels: Array, centres: Array, counts: Array) -> Non
     """Add each row of cluster a to counts[a, b], by its place on the line from centre a to b.
 
     The bins run from half that distance before a to as far beyond b, and a row is shared between
-    the two nearest. It is measured from its centre as that would be without it: in many axes a
-    row pulls the centre towards itself, which alone would open a valley.
+    the two nearest. It is measured from its centre as that would be without it: in many axes a row
+    pulls the centre towards itself, which alone would open a valley.
+
+    `points` is float32, rows × axes; `labels` intp, rows; `centres` float32, clusters × axes; and
+    `counts` float64, clusters × clusters × bins.
     """
     count, steps = len(centres), (counts.shape[2] - 1) / 2
     sizes, apart = np.zeros(count), np.zeros((count, count))
@@ -45,7 +48,10 @@ def profiles(points: Array, labels: Array, centres: Array, counts: Array) -> Non
 
 @kernel
 def spanning_tree(heights: Array, firsts: Array, seconds: Array) -> None:
-    """Fill in the ends of each link of a minimum spanning tree of a full matrix (Prim)."""
+    """Fill in the ends of each link of a minimum spanning tree of a full matrix (Prim).
+
+    `heights` is float64, nodes × nodes. `firsts` and `seconds` are intp, nodes - 1.
+    """
     count, newest = len(heights), 0
     reached, lowest, origin = (
         np.zeros(count, np.bool_),

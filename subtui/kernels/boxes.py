@@ -52,6 +52,9 @@ def by_sampling(
     """Try the columns in which all rows of a sample are near the pivot, for each sample.
 
     Returns the highest log score; if that is above `best`, `chosen` marks its columns.
+
+    `values` is float64, columns × rows, padded with NaN to a multiple of 64 rows; `samples` intp,
+    samples × their rows; and `chosen` bool, columns.
     """
     width, gain, least = rule
     bits = np.empty((len(values), values.shape[1] // 64), np.uint64)
@@ -88,6 +91,9 @@ def by_mining(
     """The highest log score of any set of columns, by branch and bound; `chosen` marks them.
 
     It is -inf if no column has `least` rows near the pivot, and NaN if the budget runs out.
+
+    `values` is float64, columns × rows, padded with NaN to a multiple of 64 rows. `chosen` is bool,
+    columns.
     """
     total, words = len(values), values.shape[1] // 64
     bits, inside = np.empty((total, words), np.uint64), np.full((total + 2, words), ~uint64(0))

@@ -75,6 +75,9 @@ def connect(spaces: Array, level: DenseCells, bins: Array, labels: Array) -> Non
     """Number the sets of cells that share a face, and give each row its set's number.
 
     Cells are in lexical order, so one's neighbour along a column comes after the last one's.
+
+    `spaces` is intp, subspaces × their columns; `bins` int16, the table's columns × rows; and
+    `labels` int32, as long as `level.rows`.
     """
     starts, rows, cells = level
     sample, parent = np.empty(bins.shape[1], np.int32), np.empty(bins.shape[1], np.int32)

@@ -14,6 +14,11 @@ from subtui.model.arrays import Array
 
 
 class Graph(NamedTuple):
+    """A symmetric sparse matrix in rows.
+
+    `starts` is int32, nodes + 1. `ends` (int32) and `weights` (float32) have a place for each edge.
+    """
+
     starts: Array
     ends: Array
     weights: Array
@@ -21,10 +26,10 @@ class Graph(NamedTuple):
 
 @summing_kernel
 def nearest(points: Array, lists: Array) -> None:
-    """Fill `lists` with each row's nearest others, the nearest first. `points` is axes × rows.
+    """Fill `lists` (int32, rows × k) with each row's nearest others, the nearest first.
 
-    The least distance in each of 2k interleaved parts of the rows gives a bound that at least k
-    rows meet, and few more, so that little is left to sort.
+    `points` is float32, axes × rows. The least distance in each of 2k interleaved parts of the rows
+    gives a bound that at least k rows meet, and few more, so that little is left to sort.
     """
     rows, k = lists.shape
     parts = 2 * k + 2
@@ -59,7 +64,10 @@ def nearest(points: Array, lists: Array) -> None:
 
 @kernel
 def weigh_by_shared(lists: Array, graph: Graph) -> None:
-    """Set each edge's weight to the Jaccard index of its ends' neighbourhoods, ends included."""
+    """Set each edge's weight to the Jaccard index of its ends' neighbourhoods, ends included.
+
+    `lists` is int32, nodes × k: each node's nearest others.
+    """
     marked, size = np.zeros(len(lists), np.uint8), lists.shape[1] + 1
     for node in range(len(lists)):
         marked[node] = 1
@@ -139,7 +147,10 @@ def _condensed(graph: Graph, labels: Array, count: int) -> Graph:
 
 @kernel
 def improve(graph: Graph, resolution: float, labels: Array) -> None:
-    """Raise the modularity of `labels` in place, by moving nodes and joining communities."""
+    """Raise the modularity of `labels` in place, by moving nodes and joining communities.
+
+    `labels` is intp, nodes.
+    """
     degrees = np.zeros(len(labels))
     for node in range(len(labels)):
         for edge in range(graph.starts[node], graph.starts[node + 1]):

@@ -94,7 +94,11 @@ def _density(squares: Array, size: int, limit: float, eps: float, power: int) ->
 
 @kernel
 def box_counts(line: Array, windows: Array, eps: float, counts: Array) -> None:
-    """For each row, an upper bound on the rows of its window within `eps` in a column."""
+    """For each row, an upper bound on the rows of its window within `eps` in a column.
+
+    `line` is float64, rows; `windows` intp, 2 × rows, as in `SortedTable`; and `counts` int32,
+    rows.
+    """
     low, high = np.inf, -np.inf
     for value in line:
         low = min(low, value) if value == value else low
@@ -180,7 +184,11 @@ def _link(parent: Array, squares: Array, links: Array, row: int, low: int, limit
 def with_borders(
     table: SortedTable, columns: Array, rows: Array, labels: Array, limit: float, given: Array
 ) -> None:
-    """Give every row within reach of the labelled `rows` the label of the nearest."""
+    """Give every row within reach of the labelled `rows` the label of the nearest.
+
+    `columns` (intp) is the subspace, and `limit` the squared reach. `rows` and `labels` are int32
+    and equally long. `given` is int32, the table's rows.
+    """
     values, windows = table
     squares, nearest = np.empty(len(given)), np.full(len(given), np.inf)
     for at in range(len(rows)):

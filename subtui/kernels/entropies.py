@@ -8,7 +8,11 @@ from subtui.model.arrays import Array
 
 @kernel
 def joint(labelings: Array, counts: Array, entropies: Array) -> None:
-    """`labelings` is unsigned, labelings × rows, and `counts` has each one's number of labels."""
+    """Fill `entropies` (float64, labelings × labelings), in nats.
+
+    `labelings` is uint16, labelings × rows. `counts` (integer, labelings) has each one's number of
+    labels.
+    """
     rows = labelings.shape[1]
     terms, cells = np.zeros(rows + 1), np.zeros(counts.max() ** 2, np.uint32)
     for size in range(1, rows + 1):

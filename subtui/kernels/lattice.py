@@ -11,6 +11,9 @@ def take_spread(candidates: Array, quota: int, cap: int, uses: Array, taken: Arr
     """Take `quota` candidates in order, passing over those with a column used `cap` times.
 
     The cap rises until the quota is met, which must be at most the number of candidates.
+
+    `candidates` is intp, candidates × their columns. `uses` (intp, columns) and `taken` (bool,
+    candidates) are updated.
     """
     while quota:
         for i in range(len(candidates)):

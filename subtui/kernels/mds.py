@@ -10,8 +10,8 @@ from subtui.model.arrays import Array
 def pull(distances: Array, anchors: Array, points: Array, rounds: int) -> None:
     """Move each point to where its distances to the anchors are nearer those given.
 
-    Anchors and points are float32, a line of x and a line of y. With the same array as both, a
-    round is a step of SMACOF, taken one point at a time.
+    All are float32: `distances` is n × m, `anchors` 2 × m and `points` 2 × n. With the same array
+    as anchors and points, a round is a step of SMACOF, taken one point at a time.
     """
     count = anchors.shape[1]
     xs, ys = anchors[0], anchors[1]
@@ -29,7 +29,10 @@ def pull(distances: Array, anchors: Array, points: Array, rounds: int) -> None:
 
 @summing_kernel
 def distances_between(points: Array, anchors: Array, result: Array) -> None:
-    """Euclidean distances. Points and anchors have a line for each column."""
+    """Fill `result` with the Euclidean distance from each point to each anchor.
+
+    All are float32: `points` is columns × n, `anchors` columns × m and `result` n × m.
+    """
     for i in range(points.shape[1]):
         line = result[i]
         for j in range(len(line)):

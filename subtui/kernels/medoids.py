@@ -1,4 +1,4 @@
-"""Rows against medoids, each in its own columns. Values have a line for each column."""
+"""Rows against medoids, each in its own columns."""
 
 import numpy as np
 
@@ -8,7 +8,11 @@ from subtui.model.arrays import Array
 
 @kernel
 def assign(values: Array, medoids: Array, chosen: Array, reach: Array, labels: Array) -> None:
-    """Each row's nearest medoid by mean absolute difference; -1 if it is in the `reach` of none."""
+    """Each row's nearest medoid by mean absolute difference; -1 if it is in the `reach` of none.
+
+    `values` is float32, columns × rows; `medoids` (float32) and `chosen` (bool) are
+    medoids × columns; `reach` is float32, medoids; and `labels` int32, rows.
+    """
     size = values.shape[1]
     sums = np.empty(size, np.float32)
     best = np.full(size, np.inf, np.float32)
@@ -34,7 +38,10 @@ def assign(values: Array, medoids: Array, chosen: Array, reach: Array, labels: A
 
 @kernel
 def distances(values: Array, point: Array, rows: int) -> Array:
-    """The Manhattan distances from a point to the first rows."""
+    """The Manhattan distances from a point to the first rows.
+
+    All are float32: `values` is columns × rows, `point` columns, and the result `rows` long.
+    """
     found = np.zeros(rows, np.float32)
     for j in range(len(values)):
         line, own = values[j], point[j]
@@ -47,7 +54,10 @@ def distances(values: Array, point: Array, rows: int) -> Array:
 def local_deviations(
     points: Array, medoid: Array, distances: Array, radius: float, found: Array
 ) -> None:
-    """Add the mean absolute difference, by column, of the rows within `radius`. A line a row."""
+    """Add to `found` the mean absolute difference, by column, of the rows within `radius`.
+
+    All are float32: `points` is rows × columns, `distances` rows, and `medoid` and `found` columns.
+    """
     count = 0
     for row in range(len(points)):
         if distances[row] <= radius:
@@ -60,7 +70,11 @@ def local_deviations(
 
 @summing_kernel
 def cluster_deviations(points: Array, labels: Array, sizes: Array, found: Array) -> None:
-    """Add each cluster's absolute differences from its centroid, by column. A line a row."""
+    """Add to `found` each cluster's absolute differences from its centroid, by column.
+
+    `points` is float32, rows × columns; `labels` int32, rows; `sizes` intp, clusters; and `found`
+    float32, clusters × columns.
+    """
     centres = np.zeros_like(found)
     for row in range(len(points)):
         if labels[row] >= 0:

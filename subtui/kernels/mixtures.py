@@ -45,7 +45,11 @@ def _exp(value: np.float32) -> np.float32:
 
 @summing_kernel
 def mahalanobis(points: Array, means: Array, whiteners: Array, squares: Array) -> None:
-    """squares[component, row]. There is one whitener for all components, or one for each."""
+    """Fill `squares` (float32, components × rows) with squared Mahalanobis distances.
+
+    `points` is float32, axes × rows, and `means` float64, components × axes. `whiteners` is
+    float64, components × axes × axes, or 1 × axes × axes if all share one.
+    """
     white, centre = np.empty_like(points), np.empty(len(points))
     for component in range(len(means)):
         whitener = whiteners[min(component, len(whiteners) - 1)]
@@ -63,6 +67,8 @@ def share_out(heights: Array, squares: Array) -> tuple[float, float]:
     """Turn squared distances into each row's shares of Gaussians with these log heights.
 
     Returns the log-likelihood, and what it would be with each row in its likeliest one alone.
+
+    Both are float32: `heights` is components, and `squares` components × rows.
     """
     rows = squares.shape[1]
     top, total = np.full(rows, -np.inf, np.float32), np.zeros(rows, np.float32)
@@ -89,7 +95,11 @@ def share_out(heights: Array, squares: Array) -> tuple[float, float]:
 
 @summing_kernel
 def scatters(points: Array, shares: Array, means: Array, result: Array) -> None:
-    """result[component]: the sum of outer products about its mean, weighted by its shares."""
+    """result[component]: the sum of outer products about its mean, weighted by its shares.
+
+    `points` is float32, axes × rows; `shares` float, components × rows; `means` float64,
+    components × axes; and `result` float64, components × axes × axes.
+    """
     width, rows = points.shape
     members, roots = np.empty(rows + 1, np.uintp), np.empty(rows + 1, np.float32)
     gaps = np.empty_like(points)
@@ -111,7 +121,10 @@ def scatters(points: Array, shares: Array, means: Array, result: Array) -> None:
 
 @summing_kernel
 def kmeans(points: Array, labels: Array, count: int, rounds: int) -> None:
-    """Improve `labels` in place by Lloyd's rounds. A cluster that loses all rows stays empty."""
+    """Improve `labels` in place by Lloyd's rounds. A cluster that loses all rows stays empty.
+
+    `points` is float32, axes × rows. `labels` is intp, rows, and below `count`.
+    """
     width, rows = points.shape
     squares, least = np.empty(rows, np.float32), np.empty(rows, np.float32)
     nearest = np.empty(rows, np.int32)

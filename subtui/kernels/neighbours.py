@@ -54,6 +54,9 @@ def kth_distances(
     """One line of distances for each line of `subspaces`; NaN for the rows that it did not use.
 
     A subspace uses its first `limit` complete rows. `sorted_rows` is the argsort of `columns`.
+
+    `columns` (float32) and `sorted_rows` (uint32) are columns × rows, and `subspaces` is integer,
+    subspaces × their columns. Returns float32, subspaces × rows.
     """
     rows, width = columns.shape[1], subspaces.shape[1]
     leaves = -(-min(rows, limit) // LANES)

@@ -32,7 +32,11 @@ class ClusterFacts(NamedTuple):
 def add_moments(
     line: Array, rows: Array, starts: Array, most: int, means: Array, deviations: Array
 ) -> None:
-    """One column's mean and deviation in each cluster, from at most `most` evenly spaced rows."""
+    """One column's mean and deviation in each cluster, from at most `most` evenly spaced rows.
+
+    `line` is float64, the table's rows. Cluster c has `rows[starts[c] : starts[c + 1]]`, with
+    `rows` int32 and `starts` intp, clusters + 1. `means` and `deviations` are float64, clusters.
+    """
     for c in range(len(means)):
         count, total, squares, first = 0, 0.0, 0.0, np.nan
         for i in range(starts[c], starts[c + 1], 1 + (starts[c + 1] - starts[c]) // most):
@@ -54,7 +58,8 @@ def keep_extremes(
 ) -> None:
     """Raise each cluster's five figures to what the clusters from `first` on give, and note which.
 
-    `rows` and `columns` count what each cluster shares with each of those.
+    `rows` and `columns` (int32, clusters × those) count what each cluster shares with each of
+    those. `extremes` (float64) and `partners` (intp) are clusters × 5.
     """
     sizes, spaces, space_starts, held, means, deviations = facts
     values = np.empty(5)

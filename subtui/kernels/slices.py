@@ -10,8 +10,9 @@ from subtui.model.arrays import Array
 def mean_deviation(ranks: Array, orders: Array, starts: Array, width: float) -> float:
     """The mean Kolmogorov–Smirnov distance between a column in a slice and in all rows.
 
-    `ranks` has a line from 0 to 1 for each column, and `orders` sorts each. Slice i tests column
-    i modulo their number, among the rows within `width` of `starts[i]` in every other column.
+    `ranks` (float32, columns × rows) runs from 0 to 1 in each column, and `orders` (intp, the same
+    shape) sorts each. `starts` is float64, slices × columns. Slice i tests column i modulo their
+    number, among the rows within `width` of `starts[i]` in every other column.
     """
     (columns, size), total = ranks.shape, 0.0
     inside = np.empty(size, np.bool_)

@@ -10,7 +10,11 @@ BINS = 8
 
 @summing_kernel
 def unevenness(distances: Array, used: Array, result: Array) -> None:
-    """Σ|μ − d| / (2 μ #{d < μ}), or 0. The rows below μ make up half of that sum."""
+    """Σ|μ − d| / (2 μ #{d < μ}), or 0. The rows below μ make up half of that sum.
+
+    `distances` is float32, subspaces × rows. `used` gets each one's number of rows; it and `result`
+    are float64, subspaces.
+    """
     for i in range(len(distances)):
         line, total, rows = distances[i], 0.0, 0
         for j in range(len(line)):
@@ -25,7 +29,12 @@ def unevenness(distances: Array, used: Array, result: Array) -> None:
 
 @summing_kernel
 def mean_log(distances: Array, subspaces: Array, bins: Array, used: Array, result: Array) -> None:
-    """The mean log distance, as it would be if the used rows filled each column's bins evenly."""
+    """The mean log distance, as it would be if the used rows filled each column's bins evenly.
+
+    `distances` is float32, subspaces × rows; `subspaces` intp, subspaces × their columns; and
+    `bins` uint8, columns × rows. `used` gets each one's number of rows; it and `result` are
+    float64, subspaces.
+    """
     rows, counts = np.empty(distances.shape[1] + 1, np.uint32), np.empty(BINS + 1)
     for i in range(len(distances)):
         line, size = distances[i], 0

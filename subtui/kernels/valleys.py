@@ -12,6 +12,9 @@ def deepest(totals: Array, widths: Array, found: Array) -> None:
 
     A window is compared with the fullest window of its width on either side; the emptier of those
     two is the peak. If the density had one mode, the peak would hold no more than the window.
+
+    `totals` is float64, lines × (bins + 1), and `widths` (intp) lists the windows' widths in bins.
+    `found` is float64, lines × 4, and starts as zeros.
     """
     bins = totals.shape[1] - 1
     right = np.empty(bins + 1)

@@ -38,7 +38,8 @@ def _cheapest(costs: Array) -> int:
 def merges(centres: Array, pairs: Array, heights: Array) -> None:
     """Fill `pairs` with a row from each side of every merge, and `heights` with its cost.
 
-    `centres` is float32, axes × rows, and is overwritten. The merges come in no special order.
+    `centres` is float32, axes × rows, and is overwritten. `pairs` is intp, (rows - 1) × 2, and
+    `heights` float64, rows - 1. The merges come in no special order.
     """
     alive = centres.shape[1]
     sizes, costs = np.ones(alive, np.float32), np.empty(alive, np.float32)
@@ -78,7 +79,10 @@ def merges(centres: Array, pairs: Array, heights: Array) -> None:
 
 @kernel
 def cut(pairs: Array, labels: Array) -> None:
-    """Number the clusters from 0 that these merges leave."""
+    """Number the clusters from 0 that these merges leave.
+
+    `pairs` is intp, merges × 2, and `labels` intp, rows.
+    """
     parent, number = np.arange(len(labels)), np.full(len(labels), -1)
     for merge in range(len(pairs)):
         parent[root(parent, pairs[merge, 0])] = root(parent, pairs[merge, 1])
