@@ -118,7 +118,9 @@ def test_a_closed_pipe_is_quiet():
         assert (done.returncode, done.stderr) == (141, b"")
 
 
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(
+    ("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (None, 129)]
+)
 def test_an_interrupted_run_saves_what_is_finished(tmp_path, number, status):
     path = write_csv(tmp_path / "t.csv", np.random.default_rng(0).random((20_000, 12)))
     specs = ["clique:tau=0.05", "subclu:eps=30,minpts=2", "subclu:eps=40,minpts=2"]
@@ -126,7 +128,11 @@ def test_an_interrupted_run_saves_what_is_finished(tmp_path, number, status):
         [*PROGRAM, "cluster", path, *specs, "-o", tmp_path / "w.subtui", "--threads", 2]
     ) as terminal:
         terminal.expect("clustering 1/3")
-        terminal.process.send_signal(number)
-        assert terminal.end() == status
+        if number:
+            terminal.process.send_signal(number)
+            assert terminal.end() == status
+        else:
+            terminal.hang_up()
+            assert terminal.process.wait(20) == status
     work = saved.load(tmp_path / "w.subtui")
     assert work.partial and [each.name for each in work.results] == ["clique:xi=10,tau=0.05"]

@@ -52,7 +52,10 @@ def report(
     sheet: str | None = None,
     progress: Watcher | None = None,
 ) -> None:
-    """Write one HTML page: of a table's alternatives and groups, or of what a workspace holds."""
+    """Write one HTML page: of a table's alternatives and groups, or of what a workspace holds.
+
+    A file that is at `path` already is only replaced with `overwrite`.
+    """
     request, algorithms = Request.of(locals()), algorithms_of(listed(cluster))
     check_target(path := Path(path), [], overwrite, (".html", ".htm"))
     with request.working() as pool:

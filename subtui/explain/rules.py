@@ -106,7 +106,7 @@ class RuleFinder:
         A cluster that lies between others is lost by a greedy start, so a wide one is tried too.
         """
         score, chosen = self._grown(members, [])
-        if score < _GOOD_ENOUGH:
+        if 0 < score < _GOOD_ENOUGH:
             wide: list[Condition] = []
             for _ in range(_MOST_CONDITIONS - 1):
                 wide.append(self._best(members, wide, recall_weight=8)[1])
@@ -132,7 +132,7 @@ class RuleFinder:
         score = 0.0
         while len(chosen) < _MOST_CONDITIONS:
             better, condition = self._best(members, chosen)
-            if chosen and better < score + _WORTH_A_CONDITION:
+            if better <= (score + _WORTH_A_CONDITION if chosen else 0):
                 break
             score, chosen = better, [*chosen, condition]
             for _ in chosen[1:]:  # the earlier ones may now be placed better

@@ -59,7 +59,8 @@ def _scatter(axes: Any, plot: Scatter) -> None:
     axes.set_xlabel(plot.note, color="#666666")
     for axis, (name, ticks) in zip((axes.xaxis, axes.yaxis), plot.axes, strict=False):
         axis.set_ticks(*zip(*ticks, strict=True))
-        axis.set_label_text(_text(name) + f" ({plot.note})" * (axis is axes.xaxis), color="black")
+        note = f" ({plot.note})" if axis is axes.xaxis else ""
+        axis.set_label_text(_text(name) + note, color="black")
     _legend(axes, plot.legend)
 
 

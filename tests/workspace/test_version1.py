@@ -1,11 +1,15 @@
 """Workspaces that subtui 0.1.0 saved. `applied.json` has the labels that it gave `new_rows.csv`."""
 
 import json
+import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import subtui
+from subtui.files.results import read_results
+from subtui.model.provenance import Pruned, Run
 from subtui.workspace import saved
 
 FOLDER = Path(__file__).with_name("version1")
@@ -42,3 +46,29 @@ def test_apply_gives_the_same_labels_also_after_saving_again(name, tmp_path):
         assert {each.name: each.statuses.tolist() for each in found}.items() >= APPLIED[
             name
         ].items()
+
+
+def test_a_table_with_blank_rows_has_everything_on_the_same_records():
+    work = saved.load(FOLDER / "gaps.subtui")
+    frame = pd.read_csv(FOLDER / "gaps.csv").query("z > -1.5")
+    assert work.contents == "1 mark, 2 results, 1 alternative, 1 pin, the search"
+    assert work.table.rows.tolist() == frame.index.tolist()
+    assert work.marks.clusters[0].rows.tolist() == frame.query("x > 4").index.tolist()
+    assert work.selection.rows.tolist() == frame.query("z > 1").index.tolist()
+    imported = read_results(FOLDER / "gaps.json", work.table)
+    for clustering in *work.results, *work.alternatives, work.truth, *imported:
+        assert pd.crosstab(clustering.labels[frame.index], frame["kind"]).max().sum() == len(frame)
+    assert [type(each.provenance) for each in work.results] == [Run, Pruned]
+    assert work.result is work.results[1] and work.table.names(work.view.focus) == ["z"]
+
+
+def test_marks_are_carried_to_a_table_that_has_grown(tmp_path):
+    shutil.copy(FOLDER / "gaps.subtui", tmp_path)
+    (tmp_path / "gaps.csv").write_text((FOLDER / "gaps.csv").read_text() + "new,9,1,0,q\n" * 3)
+    work = saved.load(tmp_path / "gaps.subtui")
+    before = saved.load(FOLDER / "gaps.subtui")
+    assert work.carried and work.marks.scope.tolist() == before.marks.scope.tolist()
+
+
+def test_a_custom_score_is_not_taken_for_the_default():
+    assert saved.load(FOLDER / "custom.subtui").settings.score.spec == "custom"
