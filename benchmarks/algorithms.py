@@ -100,7 +100,9 @@ def cases():
             SUBTUI, "cluster", reference.FOLDER / case["data"], case["spec"], "--prepare=none"
         )[1]
         peaks = [peak, *sorted(each[1] for each in outcomes.values() if each[1])[:1]]
-        spec = ",".join(case["spec"].split(",")[:2]) + ",…" * (case["spec"].count(",") > 1)
+        spec = ",".join(case["spec"].split(",")[:2])
+        if case["spec"].count(",") > 1:
+            spec += ",…"
         row(
             case["data"][5:-5],
             f"`{spec}`",

@@ -56,7 +56,7 @@ _PEER = f"""import json, signal, sys, time, warnings, numpy as np
 from clustpy.alternative import AutoNR, NrKmeans
 warnings.simplefilter("ignore")
 counts = json.loads(sys.argv[2])
-spaces = counts + [1] * int(sys.argv[3])
+spaces = counts + [1] if sys.argv[3] == "1" else counts
 model = NrKmeans(spaces, n_init=10, random_state=0) if counts else AutoNR(random_state=0)
 values, began = np.load(sys.argv[1]), time.perf_counter()
 signal.alarm({CAP})
@@ -98,9 +98,10 @@ def own(data):
 def cell(outcome, score, seconds):
     if outcome is None:
         return f"no result in {CAP} s"
-    return f"{score(outcome[1])}; {spell(outcome[0])}" + f" ({times(outcome[0] / seconds)})" * (
-        outcome[0] != seconds
-    )
+    text = f"{score(outcome[1])}; {spell(outcome[0])}"
+    if outcome[0] != seconds:
+        text += f" ({times(outcome[0] / seconds)})"
+    return text
 
 
 def subsets():

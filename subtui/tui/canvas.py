@@ -41,7 +41,9 @@ def fit(text: str, width: int, right: bool = False) -> str:
     """Exactly `width` cells: padded, or cut with an ellipsis."""
     if width_of(text) > width:
         kept = cells(text)[:width].tobytes().decode("utf-32-le")
-        text = (kept[:-2] if kept[-1:] == "\0" else kept[:-1]).replace("\0", "") + "…" * (width > 0)
+        text = (kept[:-2] if kept[-1:] == "\0" else kept[:-1]).replace("\0", "")
+        if width > 0:
+            text += "…"
     padding = " " * (width - width_of(text))
     return padding + text if right else text + padding
 

@@ -22,7 +22,7 @@ _SHORT = {"alternatives": "Alt", "results": "Res", "clusters": "Clu", "coverage"
 def draw_tabs(canvas: Canvas, current: str, open_tab: Callable[[str], object]) -> None:
     full = {name: name.upper() if name == "dna" else name.capitalize() for name in TABS}
     short = full | _SHORT | {current: full[current]}
-    bare = {name: full[name] * (name == current) for name in TABS}
+    bare = {name: full[name] if name == current else "" for name in TABS}
     for titles, gap in (
         (full, " "),
         (short, " "),
@@ -32,7 +32,7 @@ def draw_tabs(canvas: Canvas, current: str, open_tab: Callable[[str], object]) -
         (bare, ""),
     ):
         labels = {
-            name: f" {key} {titles[name]}".rstrip() + (gap or " " * (name == current))
+            name: f" {key} {titles[name]}".rstrip() + (" " if name == current else gap)
             for name, key in TABS.items()
         }
         if sum(map(len, labels.values())) <= canvas.width:
@@ -51,7 +51,8 @@ def draw_legend(canvas: Canvas, colouring: Colouring) -> None:
     for i, name in enumerate(names):
         colour = colouring.colours[i]
         entry = f" {letter(colour).lower() if theme.mono else '■'} {fit(name, room).rstrip()}"
-        if x + width_of(entry) > canvas.width - 4 * (i < len(names) - 1):
+        room_for_count = 4 if i < len(names) - 1 else 0
+        if x + width_of(entry) > canvas.width - room_for_count:
             canvas.text(x, 0, f" +{len(names) - i}", theme.dim)
             return
         x = canvas.text(x, 0, entry, theme.of(colour))

@@ -22,7 +22,7 @@ def plane_colours(points: Array, light: bool = False) -> Array:
     """A perceptually even 2-D colour map: a tilted square of the Oklab colour space."""
     x, y = points - 0.5
     a, b = 0.155 * (x + y), 0.175 * (y - x)
-    lightness = (0.58 if light else 0.73) + 0.8 * b * (1 - 0.4 * light) - 0.15 * a
+    lightness = (0.58 if light else 0.73) + 0.8 * b * (0.6 if light else 1) - 0.15 * a
     cones = np.array([[1, 0.39634, 0.21580], [1, -0.10556, -0.06385], [1, -0.08948, -1.29149]])
     primaries = [
         [4.07674, -3.30771, 0.23097],

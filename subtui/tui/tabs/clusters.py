@@ -106,7 +106,8 @@ class ClustersTab(StudyTab):
         caption.line(0, 0, cluster_facts.fact_line(study, study.focus, canvas))
         top, bottom = canvas.above(-15 if large else -7 if canvas.height >= 17 else canvas.height)
         left, right = top.tiles(2, 1) if top.width >= 50 else top.beside(top.width)
-        if right and not self.maximised and self.pane in (*_MAPS, *self.panes * bool(bottom)):
+        panes_with_room = self.panes if bottom else _MAPS
+        if right and not self.maximised and self.pane in panes_with_room:
             width = 8 if large else 4
             left, right = left.part(0, 0, left.width - width // 2), right.part(width // 2, 0)
             draw_colour_key(top.part(left.width, top.height // 2 - width // 4, width, width // 2))
@@ -131,14 +132,19 @@ class ClustersTab(StudyTab):
             return
         own, place = getattr(maps, name), self._place(study, maps)
         near = [] if place is None else own.nearest(place, len(maps.shown))
-        named = ", ".join(
-            study.names[maps.shown[i]] + f" ({distance:.2f})" * (canvas.width > 60)
-            for i, distance in near
-        )
-        extras = [self.distance] * (self.distance != "jaccard") + [f"×{cursor.window.zoom:g}"] * (
-            cursor.window.zoom > 1
-        )
-        extras += ["reprojected"] * (len(maps.shown) < len(study.clusters))
+        if canvas.width > 60:
+            named = ", ".join(
+                f"{study.names[maps.shown[i]]} ({distance:.2f})" for i, distance in near
+            )
+        else:
+            named = ", ".join(study.names[maps.shown[i]] for i, _ in near)
+        extras: list[str] = []
+        if self.distance != "jaccard":
+            extras.append(self.distance)
+        if cursor.window.zoom > 1:
+            extras.append(f"×{cursor.window.zoom:g}")
+        if len(maps.shown) < len(study.clusters):
+            extras.append("reprojected")
         inner = canvas.frame(
             ", ".join([own.title, *extras]),
             active,

@@ -92,7 +92,7 @@ class CoverageTab(StudyTab):
             title,
             self.pane == name,
             note=note,
-            corner=lister.place * (len(chart.bars) > canvas.height - 2),
+            corner=lister.place if len(chart.bars) > canvas.height - 2 else "",
         )
         lead = min(inner.width // 3, max(width_of(each.label) for each in chart.bars[:200]))
         most = int(max(chart.totals.max(), chart.counts.max(), 1))

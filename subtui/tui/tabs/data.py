@@ -32,9 +32,11 @@ def _summary(prepared: Prepared, position: int) -> tuple[str, str]:
     values = column.values[prepared.table.rows]
     if column.levels is not None:
         sizes = np.sort(np.bincount(values + 1)[1:])[::-1]
-        return spark(
-            _TALLEST * sizes[:_BINS] / max(sizes.max(initial=0), 1) * (column.role is Role.LABEL)
-        ), count(int(np.count_nonzero(sizes)), "value")
+        if column.role is Role.LABEL:
+            heights = _TALLEST * sizes[:_BINS] / max(sizes.max(initial=0), 1)
+        else:
+            heights = np.zeros_like(sizes[:_BINS])
+        return spark(heights), count(int(np.count_nonzero(sizes)), "value")
     extent = span(np.fmin.reduce(values), np.fmax.reduce(values))
     return spark(_TALLEST * densities(prepared, [position], _BINS)[0]), extent
 

@@ -71,7 +71,8 @@ class DnaTab(StudyTab):
     def _shown(study: Study) -> list[int]:
         """A page of the chosen clusters, which has the focus."""
         examined = study.examined.tolist()
-        examined += [study.focus] * (study.focus not in examined)
+        if study.focus not in examined:
+            examined.append(study.focus)
         return examined[examined.index(study.focus) // _MOST * _MOST :][:_MOST]
 
     def _ink_of(self, study: Study, shown: list[int], first: int = 0) -> Ink:
@@ -175,18 +176,18 @@ class DnaTab(StudyTab):
             remarks = "; ".join(
                 f"{kind}: {names}" for kind, names in column_remarks(study, study.focus).items()
             )
-            title = f"{study.names[study.focus]} by column" + f"; {remarks}" * bool(remarks)
+            title = f"{study.names[study.focus]} by column"
+            if remarks:
+                title += f"; {remarks}"
             ink = self._ink_of(study, shown)
             for j, tight in enumerate(np.nan_to_num(study.quality.tightness[study.focus]).tolist()):
-                flag = "!" * (tight < LOOSE) if j in cluster.columns else "+" * (tight >= COMPACT)
-                notes[j] = (
-                    f"{tight:.2f}{flag}",
-                    theme.share | BOLD
-                    if flag
-                    else theme.text
-                    if j in cluster.columns
-                    else theme.dim,
-                )
+                if j in cluster.columns:
+                    flag = "!" if tight < LOOSE else ""
+                    pen = theme.text
+                else:
+                    flag = "+" if tight >= COMPACT else ""
+                    pen = theme.dim
+                notes[j] = (f"{tight:.2f}{flag}", theme.share | BOLD if flag else pen)
         inner = canvas.part(1, 1, canvas.width - 2, canvas.height - 2)
         self.parallel.paint(inner, self.workspace.whole, cluster.columns, ink, active, notes)
         column = self.parallel.column
@@ -208,9 +209,8 @@ class DnaTab(StudyTab):
         shares = rows.common(rows, np.array(shown), np.array(shown)) / rows.sizes[shown, None]
         for a, i in enumerate(shown):
             inner.text(7 + 5 * a, 0, fit(study.names[i], 4, True), theme.of(a))
-            inner.text(
-                0, a + 1, fit(study.names[i], 6, True), theme.of(a) | REVERSE * (i == study.focus)
-            )
+            pen = theme.of(a) | REVERSE if i == study.focus else theme.of(a)
+            inner.text(0, a + 1, fit(study.names[i], 6, True), pen)
             for b, share in enumerate(shares[a]):
                 inner.text(
                     7 + 5 * b,

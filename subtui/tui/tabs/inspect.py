@@ -87,7 +87,7 @@ class InspectTab(Tab):
 
     def hints(self) -> str:
         if self.cursor.drawing:
-            return "enter back" + " lasso" * bool(self.cursor.corners)
+            return "enter back lasso" if self.cursor.corners else "enter back"
         if self.pane == "parallel":
             return "box mode next_pane maximise"
         if self.workspace.selection.count:
@@ -143,7 +143,7 @@ class InspectTab(Tab):
                 place.frame(
                     "parallel coordinates",
                     active,
-                    note=self.parallel.caption * active,
+                    note=self.parallel.caption if active else "",
                     corner=self.parallel.place,
                 )
             else:
@@ -187,9 +187,9 @@ class InspectTab(Tab):
             found = self.scenery.contrast()
             self.page.paint(inner, contrast_lines(workspace.table, found, inner) if found else [])
             return
-        lines: list[Line] = [heading("Select rows to see what they are", theme)] * (
-            inner.width >= 32
-        )
+        lines: list[Line] = []
+        if inner.width >= 32:
+            lines.append(heading("Select rows to see what they are", theme))
         for keys, text in _GUIDE.items():
             lines += hanging((keys.ljust(8), theme.text | BOLD), text, inner.width, theme.dim)
         if len(marks := workspace.marks):

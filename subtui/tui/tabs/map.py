@@ -64,7 +64,9 @@ class MapTab(Tab):
     def hints(self) -> str:
         if self.comparing:
             return "back toggle inspect"
-        return "next_pane zoom_in enter inspect" + " toggle" * (self.pane == "relations")
+        if self.pane == "relations":
+            return "next_pane zoom_in enter inspect toggle"
+        return "next_pane zoom_in enter inspect"
 
     def needs(self) -> Needs:
         return Needs(search=True)

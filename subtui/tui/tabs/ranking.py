@@ -134,12 +134,16 @@ class RankingTab(Tab):
             if self.order == "difference"
             else f"by {self.order}"
         )
-        waiting = self.order in ("marks", "difference") and self._measure(hierarchy) is None
-        narrowed = [self.filter.text, "representatives" * self.only_representatives]
-        narrowed += [f"score ≥ {self.threshold:g}"] * bool(np.isfinite(self.threshold))
+        if self.order in ("marks", "difference") and self._measure(hierarchy) is None:
+            order += " …"
+        narrowed = [self.filter.text]
+        if self.only_representatives:
+            narrowed.append("representatives")
+        if np.isfinite(self.threshold):
+            narrowed.append(f"score ≥ {self.threshold:g}")
         state = "complete" if found.complete else "B searches on"
         return [
-            (f"{count(listed, 'subspace')} {order}{' …' * waiting}", theme.text),
+            (f"{count(listed, 'subspace')} {order}", theme.text),
             *((f"  [{text}]", theme.accent) for text in narrowed if text),
             (
                 f"  {self.workspace.settings.score.name}: {found.evaluated:,} scored, {state}",
@@ -175,7 +179,7 @@ class RankingTab(Tab):
         def line(at: int) -> Line:
             index = listed[at]
             group, score = workspace.stage.group_numbers[index], found.scores[index]
-            pin = "*" * (found.subspaces[index] in workspace.stage.pinned)
+            pin = "*" if found.subspaces[index] in workspace.stage.pinned else ""
             return [
                 (f"{at + 1:>4}  ", theme.dim),
                 (fit(letter(group) + pin, 6), theme.of(group)),

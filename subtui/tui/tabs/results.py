@@ -140,9 +140,9 @@ class ResultsTab(Tab):
         }
         while sum(widths.values()) > canvas.width - lead - 4 and len(widths) > 1:
             widths.popitem()
-        corner = (
-            f"{'←' * bool(self.first)}{'→' * (keys[-1] not in widths)} {self.lister.place}".strip()
-        )
+        more_left = "←" if self.first else ""
+        more_right = "" if keys[-1] in widths else "→"
+        corner = f"{more_left}{more_right} {self.lister.place}".strip()
         inner = canvas.frame(
             count(len(results), "result"),
             self.pane == "table",
@@ -159,7 +159,7 @@ class ResultsTab(Tab):
             return [(tag, theme.selected), (fit(names[at], lead), theme.text), (cells, theme.text)]
 
         header = "".join(
-            fit("▼" * (key == self.order) + _HEADINGS[key], width, True)
+            fit(f"▼{_HEADINGS[key]}" if key == self.order else _HEADINGS[key], width, True)
             for key, width in widths.items()
         )
         self.lister.paint(
@@ -220,7 +220,7 @@ class ResultsTab(Tab):
                 side.frame(
                     curve[0].title,
                     bool(self.pruning),
-                    note="enter adds this as a result" * bool(self.pruning),
+                    note="enter adds this as a result" if self.pruning else "",
                 ),
                 *curve,
             )
@@ -321,7 +321,7 @@ class ResultsTab(Tab):
     def do_toggle(self) -> None:
         self.compared = None if self.compared is self._result else self._result
         self.host.say(
-            "move to another result to compare it with this one" * (self.compared is not None)
+            "" if self.compared is None else "move to another result to compare it with this one"
         )
 
     def do_prune(self) -> None:

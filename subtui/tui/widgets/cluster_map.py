@@ -46,7 +46,7 @@ class Glyphs:
         for step, bracket in (-1, "("), (1, ")"):
             beside = y[grade == 2], x[grade == 2] + step
             canvas.chars[beside], canvas.pens[beside] = ord(bracket), pens[grade == 2]
-        alone = _GLYPHS[grade, (self.compactness[places] >= _COMPACT) * 1]
+        alone = _GLYPHS[grade, (self.compactness[places] >= _COMPACT).astype(int)]
         canvas.chars[y, x] = np.where(
             crowd[cells] > 1, _COUNTS[np.minimum(crowd[cells], 10)], alone
         )

@@ -53,6 +53,6 @@ class Cross:
                 canvas.text(
                     lead + x * each,
                     y,
-                    f"{counts[i, j] or '·':>{each}{',' * bool(counts[i, j])}}",
+                    f"{counts[i, j]:>{each},}" if counts[i, j] else "·".rjust(each),
                     theme.accent | REVERSE if here else pen,
                 )

@@ -12,6 +12,15 @@ from subtui.tui.widgets.plot import draw_points
 from subtui.views.dots import Window, grid_places
 
 
+def _past_edge(coordinate: float) -> float:
+    """So that an outline along the picture's edge takes in the points that lie on that edge."""
+    if coordinate >= 1:
+        return coordinate + 0.01
+    if coordinate <= 0:
+        return coordinate - 0.01
+    return coordinate
+
+
 @dataclass
 class Cursor:
     """`on_shape` gets each finished outline."""
@@ -58,13 +67,9 @@ class Cursor:
 
     def finish(self) -> None:
         if self.drawing:
-            # An outline along the picture's edge takes in the points that lie on that edge.
-            outline = [
-                tuple(v + 0.01 * ((v >= 1) - (v <= 0)) for v in map(float, point))
-                for point in self._outline()
-            ]
+            outline = [(_past_edge(float(x)), _past_edge(float(y))) for x, y in self._outline()]
             self.anchor, self.corners = None, []
-            self.on_shape([(x, y) for x, y in outline])
+            self.on_shape(outline)
 
     def back(self) -> bool:
         if self.drawing:

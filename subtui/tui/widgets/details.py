@@ -35,7 +35,7 @@ def contrast_lines(table: Table, found: Contrast, canvas: Canvas) -> list[Line]:
     typical: list[Line] = [
         [(table.row_name(row), theme.text)] for row in found.typical[: 3 if small else 5]
     ]
-    below = [heading("Rich in (the rest)", theme), *labels] * bool(labels)
+    below = [heading("Rich in (the rest)", theme), *labels] if labels else []
     below += [heading("Typical rows", theme), *typical]
     room = canvas.height - len(below) - 1
     return _difference_lines(table, found.differences, room, canvas) + below
@@ -52,7 +52,7 @@ def _difference_lines(
     width = canvas.width if narrow else min(26, canvas.width - inside - outside)
     title = "Differs in (the rest)" if narrow else fit("Differs in", width)
     columns = "" if narrow else fit("these", inside, True) + fit("rest", outside, True)
-    lines: list[Line] = [[*heading(title, theme), (columns, theme.dim)]] * bool(found)
+    lines: list[Line] = [[*heading(title, theme), (columns, theme.dim)]] if found else []
     for each, (here, there) in zip(found, ranges, strict=True):
         name = f"{'▲' if each.higher else '▼'} {table.columns[each.column].name}"
         lead = fit(name, width), theme.text if each.gap > 0.4 else theme.dim

@@ -120,7 +120,7 @@ class Parallel:
             0, self.axis - shown + 1, min(self._first, self.axis, len(self._columns) - shown)
         )
         columns = tuple(self._columns[self._first :][:shown])
-        ends = int(canvas.height >= 11)
+        ends = 1 if canvas.height >= 11 else 0
         plot = canvas.part(0, ends, height=canvas.height - 1 - 2 * ends - bool(notes))
         if not plot:
             return
@@ -135,12 +135,10 @@ class Parallel:
             name = ("*" if theme.mono and column in rest else "") + prepared.table.columns[
                 column
             ].name
-            here = REVERSE * (active and self._first + i == self.axis)
-            place.centre(
-                ends * 2 + plot.height,
-                fit(name, place.width - 1).rstrip(),
-                pen | BOLD * (column in rest) | here,
-            )
+            name_pen = pen | BOLD if column in rest else pen
+            if active and self._first + i == self.axis:
+                name_pen |= REVERSE
+            place.centre(ends * 2 + plot.height, fit(name, place.width - 1).rstrip(), name_pen)
             if notes and column in notes:
                 place.centre(canvas.height - 1, *notes[column])
             if ends:

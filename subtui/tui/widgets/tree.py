@@ -34,7 +34,8 @@ def draw_tree(canvas: Canvas, hierarchy: Hierarchy, groups: int, focused: int) -
         canvas.text(xs[group], y, "─" * (width - xs[group]), pen)
         if group < groups:
             canvas.text(cut, y, "┼", theme.share)
-            canvas.text(width + 1, y, letter(group), pen | BOLD | REVERSE * (group == focused))
+            emphasis = BOLD | REVERSE if group == focused else BOLD
+            canvas.text(width + 1, y, letter(group), pen | emphasis)
     for group in range(count - 1, 0, -1):
         x, start, end = xs[group], line_of[parents[group]], line_of[group]
         pen = theme.dim if group < groups else theme.faded(theme.of(owner[group]), 0.5)
