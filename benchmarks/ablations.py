@@ -19,9 +19,13 @@ def no_columns(cells):
     return np.zeros(cells.shape[1], bool)
 
 
+def no_bends(quantiles, lowest):
+    return quantiles[0], np.zeros(len(lowest))
+
+
 WITHOUT = {
     "nothing": {},
-    "bends": {"parameters.SKEW": np.inf},
+    "bends": {"scaling.fit_bends": no_bends},
     "wild cells": {"scaling._fences": lambda ordered: []},
     "rare groups": {"frame.find_gaps": lambda values: []},
     "blocks": {

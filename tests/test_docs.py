@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -14,14 +15,27 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python|toml)\n(.*?)^```", re.M | re.S)
 
 
+RELEASE = "bbbb70d"
+
+
+def released(page):
+    """Its text in the last release."""
+    command = ["git", "show", f"{RELEASE}:{page.relative_to(ROOT)}"]
+    shown = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    if shown.returncode:
+        pytest.skip("the release is not in this clone's history, or did not have the page")
+    return shown.stdout
+
+
+@pytest.mark.parametrize("read", [Path.read_text, released], ids=["today", "released"])
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.stem
 )
-def test_the_examples_run(page, run, tmp_path, monkeypatch):
+def test_the_examples_run(page, read, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("sample_data").symlink_to(ROOT / "sample_data")
     names = {}
-    for kind, code in BLOCK.findall(page.read_text()):
+    for kind, code in BLOCK.findall(read(page)):
         if kind == "python":
             exec(code, names)
         elif kind == "toml":

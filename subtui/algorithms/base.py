@@ -40,7 +40,7 @@ class Data:
         values = np.empty((len(columns), len(table.rows)))
         for line, j in zip(values, columns, strict=True):
             line[:] = table.columns[j].values[table.rows]
-            mode = prepared.modes.get(j, prepared.mode)
+            mode = prepared.mode_of(j)
             if mode == "rank" or (as_drawn and mode == "auto"):
                 line[:] = prepared.transform(j).apply(line)
             if mode != "none":

@@ -93,14 +93,8 @@ def draw_frame(
     affordable = min(parameters.SURVEY_ROWS, parameters.SURVEY_CELLS // len(columns))
     rows = prepared.order[: most or max(parameters.SAMPLE_ROWS, affordable)]
     sources = [source for j in columns for source in sources_of(table.columns[j], rows)]
-    bend = prepared.mode in ("auto", "rank")
-    coding = fit_coding(
-        table,
-        sources,
-        rows,
-        bend,
-        fit_known(table, unlike, sources, rows, bend) if unlike else None,
-    )
+    known_grouping = fit_known(prepared, unlike, sources, rows) if unlike else None
+    coding = fit_coding(prepared, sources, rows, known_grouping)
     values = coding.encode(table, rows)
     kept = unrepeated(values)
     kept = kept[_with_rare_groups(values[kept])]

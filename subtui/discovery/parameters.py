@@ -28,8 +28,6 @@ FAITHFUL = 0.98
 
 # Coding and axes
 
-SKEW = 1.0
-"""A column with more skew is bent until it has half this. A Gaussian fits it badly otherwise."""
 TAIL = 4.0
 """Standard deviations beyond which values are compressed, so that no few cells rule a view."""
 FEW, MANY = 12, 20

@@ -15,36 +15,30 @@ from subtui.discovery.coding import (
     read_cells,
 )
 from subtui.discovery.ties import median_above_zero
-from subtui.geometry.transforms import skew
+from subtui.geometry.bends import QUANTILES, fit_bends, quantiles_of
+from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
-from subtui.model.table import Table
 
-_QUANTILES = 100  # stand for a column: the outermost 0.5% at each end then count for nothing
 _TINY = np.finfo(float).tiny
-_BENDS = [90, 73, 56, 39, 22, 5]  # the quantiles that are tried as a bend, evenly spaced
 
 
 def fit_coding(
-    table: Table, sources: Sequence[Source], rows: Array, bend: bool, known: Known | None = None
+    prepared: Prepared, sources: Sequence[Source], rows: Array, known: Known | None = None
 ) -> Coding:
     """A coding of these sources, fitted to these rows, without the codes that are constant."""
+    table = prepared.table
+    modes = [prepared.mode_of(table.find(source.column)) for source in sources]
+    may_bend = np.isin(modes, ["auto", "rank"])
     cells = read_cells(table, sources, rows)
     if known:
         members = class_numbers(table, known.column, known.classes, rows)
         cells = cells * known.gains[members] + known.shifts[members]
     ordered = np.sort(cells, axis=0)
-    scales = _fit_scales(ordered, bend)
-    _exclude_wild_cells(cells, ordered, scales, bend)
+    scales = _fit_scales(ordered, may_bend)
+    _exclude_wild_cells(cells, ordered, scales, may_bend)
     _share_scales(sources, cells, scales)
     varied = np.fmax.reduce(ordered, axis=0) > ordered[0]
     return Coding(sources, scales, known).take(np.flatnonzero(varied))
-
-
-def quantiles_of(ordered: Array) -> Array:
-    """_QUANTILES × codes, from sorted columns that end in their NaNs; 0 for an empty column."""
-    filled = np.count_nonzero(~np.isnan(ordered), axis=0)
-    places = np.outer((np.arange(_QUANTILES) + 0.5) / _QUANTILES, filled).astype(np.intp)
-    return np.nan_to_num(np.take_along_axis(ordered, places, axis=0))
 
 
 def spread_of(quantiles: Array) -> Array:
@@ -53,45 +47,18 @@ def spread_of(quantiles: Array) -> Array:
     return ((quantiles - quantiles[0]) / reach).std(axis=0) * reach
 
 
-def _fit_scales(ordered: Array, bend: bool) -> Scales:
+def _fit_scales(ordered: Array, may_bend: Array) -> Scales:
     quantiles = quantiles_of(ordered)
-    origin, bends = quantiles[0].copy(), np.zeros(quantiles.shape[1])
-    if bend:
-        bends = _mildest_bends(quantiles - origin)
-        logged = _even_as_logarithms(quantiles, ordered[0] > 0)
-        origin[logged], bends[logged] = 0, quantiles[0, logged] / parameters.TAIL
+    origin, bends = fit_bends(quantiles, ordered[0])
+    origin, bends = np.where(may_bend, origin, quantiles[0]), np.where(may_bend, bends, 0)
     above = quantiles - origin
     bent = np.where(bends > 0, np.arcsinh(above / np.where(bends > 0, bends, 1)), above)
     # Where one value is nearly all, the others must not end up beyond the tail.
-    usual = median_above_zero(np.abs(bent - bent[_QUANTILES // 2]))
+    usual = median_above_zero(np.abs(bent - bent[QUANTILES // 2]))
     usual = np.where(usual > 0, usual, np.fmax.reduce(ordered, axis=0) - ordered[0])
     scale = np.fmax(spread_of(bent), usual / parameters.TAIL)
     endless = np.full(len(origin), np.inf)
     return Scales(-endless, endless, origin, bends, bent.mean(0), np.where(scale > 0, scale, 1))
-
-
-def _even_as_logarithms(quantiles: Array, is_positive: Array) -> Array:
-    """The codes that a plain logarithm evens out. It keeps columns in proportion on a line."""
-    leaning = np.flatnonzero(is_positive & (skew(quantiles.T) > parameters.SKEW / 2))
-    return leaning[np.abs(skew(np.log(quantiles[:, leaning]).T)) < parameters.SKEW / 2]
-
-
-def _mildest_bends(above: Array) -> Array:
-    """For each skewed column, the largest of its own values that evens it out; else 0.
-
-    `above` holds quantiles, less the lowest. Ties at the lowest value are not evened out by any
-    bend, so the skew is taken without them.
-    """
-    bends = np.zeros(above.shape[1])
-    skewed = np.flatnonzero(skew(above.T) > parameters.SKEW)
-    positive = quantiles_of(
-        np.sort(np.where(above[:, skewed] > 0, above[:, skewed], np.nan), axis=0)
-    )
-    left = np.arange(len(skewed))
-    for bend in positive[_BENDS]:
-        bends[skewed[left]] = bend[left]
-        left = left[skew(np.arcsinh(positive[:, left] / bend[left]).T) > parameters.SKEW / 2]
-    return bends
 
 
 def _share_scales(sources: Sequence[Source], cells: Array, scales: Scales) -> None:
@@ -108,7 +75,7 @@ def _share_scales(sources: Sequence[Source], cells: Array, scales: Scales) -> No
         scales.scale[codes] = max(np.sqrt(shares @ (1 - shares)), flip / parameters.SURE)
 
 
-def _exclude_wild_cells(cells: Array, ordered: Array, scales: Scales, bend: bool) -> None:
+def _exclude_wild_cells(cells: Array, ordered: Array, scales: Scales, may_bend: Array) -> None:
     """Set `low` and `high` where far values have nothing to do with the rest of their rows.
 
     Such are a zero for "not measured", a code like 999, and slips of the decimal point.
@@ -134,7 +101,7 @@ def _exclude_wild_cells(cells: Array, ordered: Array, scales: Scales, bend: bool
     fenced = np.flatnonzero(np.isfinite(scales.low) | np.isfinite(scales.high))
     tame = ordered[:, fenced]
     tame = np.where((tame < scales.low[fenced]) | (tame > scales.high[fenced]), np.nan, tame)
-    refitted = _fit_scales(np.sort(tame, axis=0), bend)
+    refitted = _fit_scales(np.sort(tame, axis=0), may_bend[fenced])
     scales.origin[fenced], scales.bend[fenced] = refitted.origin, refitted.bend
     scales.centre[fenced], scales.scale[fenced] = refitted.centre, refitted.scale
 

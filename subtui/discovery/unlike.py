@@ -10,7 +10,9 @@ from subtui.discovery.coding import Known, Source, class_numbers, read_cells
 from subtui.discovery.gaps import parts_of
 from subtui.discovery.graph import neighbours
 from subtui.discovery.labels import cluster_count, renumbered
-from subtui.discovery.scaling import fit_coding, quantiles_of, spread_of
+from subtui.discovery.scaling import fit_coding, spread_of
+from subtui.geometry.bends import quantiles_of
+from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.table import Table
@@ -31,8 +33,9 @@ def known_classes(table: Table, name: str) -> tuple[str, list[str]]:
     return column.name, classes
 
 
-def fit_known(table: Table, name: str, sources: Sequence[Source], rows: Array, bend: bool) -> Known:
+def fit_known(prepared: Prepared, name: str, sources: Sequence[Source], rows: Array) -> Known:
     """Gains and shifts that give every class the same mean and spread in each number."""
+    table = prepared.table
     name, classes = known_classes(table, name)
     members = class_numbers(table, name, classes, rows)
     by_class = [rows[members == number] for number in range(len(classes))]
@@ -40,7 +43,7 @@ def fit_known(table: Table, name: str, sources: Sequence[Source], rows: Array, b
     numeric = np.array([source.level is None for source in sources])
     if numeric.any():
         numbers = [source for source in sources if source.level is None]
-        by_class = _balanced(table, numbers, by_class, bend)
+        by_class = _balanced(prepared, numbers, by_class)
     means, spreads = np.zeros((2, len(classes), len(sources)))
     for number in np.flatnonzero(sizes):
         quantiles = quantiles_of(np.sort(read_cells(table, sources, by_class[number]), axis=0))
@@ -57,9 +60,7 @@ def fit_known(table: Table, name: str, sources: Sequence[Source], rows: Array, b
     )
 
 
-def _balanced(
-    table: Table, sources: list[Source], by_class: list[Array], bend: bool
-) -> list[Array]:
+def _balanced(prepared: Prepared, sources: list[Source], by_class: list[Array]) -> list[Array]:
     """Each class's rows, with equally many from each of its parts if all have as many parts.
 
     A batch with more of one cell type has another mean, which is no effect of the batch.
@@ -69,7 +70,7 @@ def _balanced(
         rows = rows[: parameters.SAMPLE_ROWS]
         if not len(rows):
             continue
-        parts = _parts(table, sources, rows, bend)
+        parts = _parts(prepared, sources, rows)
         counts.add(cluster_count(parts))
         if len(counts) > 1 or cluster_count(parts) < 2:
             return by_class
@@ -80,8 +81,8 @@ def _balanced(
     return balanced
 
 
-def _parts(table: Table, sources: list[Source], rows: Array, bend: bool) -> Array:
-    values = fit_coding(table, sources, rows, bend).encode(table, rows)
+def _parts(prepared: Prepared, sources: list[Source], rows: Array) -> Array:
+    values = fit_coding(prepared, sources, rows).encode(prepared.table, rows)
     if len(rows) < parameters.NEIGHBOURS or not values.size:
         return np.zeros(len(rows), np.intp)
     values = filled_in(values)

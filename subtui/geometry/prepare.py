@@ -49,6 +49,9 @@ class Prepared:
         """The rows that plots draw."""
         return self.order[:SHOWN_ROWS]
 
+    def mode_of(self, position: int) -> str:
+        return self.modes.get(position, self.mode)
+
     def transform(self, position: int) -> Transform:
         if position not in self._transforms:
             self._transforms[position] = self._fit(position)
@@ -79,7 +82,7 @@ class Prepared:
         return max(self._range(position)[1] for position in self.table.features)
 
     def _fit(self, position: int) -> Transform:
-        mode, column = self.modes.get(position, self.mode), self.table.columns[position]
+        mode, column = self.mode_of(position), self.table.columns[position]
         if mode in ("minmax", "none"):
             low, span = self._range(position)
             if mode == "none":  # one factor for all columns leaves their proportions as they are

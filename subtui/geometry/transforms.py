@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from subtui.geometry.bends import fit_bends, quantiles_of, skew
 from subtui.model.arrays import Array
 from subtui.model.text import number
 
@@ -15,7 +16,6 @@ MODES = {
 }
 
 _CLIPPED = 0.002  # at each end
-_SKEWED = 2.0
 _HEAVY_TAILS = 25.0  # the range, in interquartile ranges
 _CROWDED = 0.2  # the share of rows at the minimum that earns them a band
 _BAND = 0.12
@@ -93,14 +93,6 @@ class Tamed:
 Transform = Linear | Ranked | Tamed
 
 
-def skew(values: Array) -> Array:
-    """Along the last axis."""
-    centred = values - values.mean(-1, keepdims=True)
-    centred /= np.abs(centred).max(-1, keepdims=True) + 1e-300
-    squares = centred * centred
-    return (squares * centred).mean(-1) / (squares.mean(-1) ** 1.5 + 1e-300)
-
-
 def tame_range(ordered: Array, clipped: float = _CLIPPED) -> tuple[float, float]:
     """The range without its outermost values, nor up to 1% more that lie far from the rest."""
     size = len(ordered)
@@ -144,26 +136,22 @@ def tame(ordered: Array) -> Transform:
     if len(above) < (1 - _CROWDED) * len(inside) and high - low > 12 * fitted.step:
         fitted = replace(fitted, band=_BAND)
         did.insert(0, f"a band for the {1 - len(above) / len(inside):.0%} at {number(low)}")
-    if high - low > 12 * fitted.step and (bend := _bend_for(inside, above, fitted)):
-        fitted = replace(fitted, centre=bend[0], scale=bend[1])
-        did.insert(0, bend[2])
+    quantiles = quantiles_of(inside[:, None])
+    (origin,), (bend,) = fit_bends(quantiles, inside[:1])
+    if bend and high - low > 12 * fitted.step:
+        fitted = replace(fitted, centre=origin, scale=max(bend, fitted.step))
+        did.insert(0, f"asinh for skew {skew(quantiles[:, 0]):.1f}")
+    elif spread := _core_of_heavy_tails(inside):
+        fitted = replace(fitted, centre=inside[len(inside) // 2], scale=spread)
+        did.insert(0, "asinh for heavy tails")
     if clipped := np.count_nonzero(inside != ordered):
         did.append(f"{100 * clipped / len(ordered):.2g}% clipped")
     return replace(fitted, description=", ".join(did) or "scaled")
 
 
-def _bend_for(inside: Array, above: Array, straight: Tamed) -> tuple[float, float, str] | None:
-    """The centre and scale of the mildest asinh that evens the column out, if it needs one."""
-    span, lean = straight.high - straight.low, float(skew(inside))
+def _core_of_heavy_tails(inside: Array) -> float:
+    """The interquartile range, if both tails would leave it no room in a picture; else 0."""
     lower, median, upper = inside[[len(inside) // 4, len(inside) // 2, 3 * len(inside) // 4]]
-    shorter_tail = min(median - straight.low, straight.high - median)
-    if span > _HEAVY_TAILS * (upper - lower) > 0 and shorter_tail > 4 * (upper - lower):
-        return median, upper - lower, "asinh for heavy tails"
-    if abs(lean) <= _SKEWED:
-        return None
-    centre = straight.low if lean > 0 else straight.high
-    body = above if straight.band else inside
-    scales = np.maximum(span * 0.5 ** np.arange(2, 22), straight.step)
-    bent = np.arcsinh(np.abs(body[:: 1 + len(body) // 400] - centre) / scales[:, None])
-    even = np.flatnonzero(skew(bent) <= 0.4)
-    return centre, float(scales[even[0] if len(even) else -1]), f"asinh for skew {lean:.1f}"
+    core, shorter_tail = upper - lower, min(median - inside[0], inside[-1] - median)
+    is_heavy = inside[-1] - inside[0] > _HEAVY_TAILS * core and shorter_tail > 4 * core
+    return float(core) if is_heavy else 0.0

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import skew
 
+from subtui.discovery.frame import draw_frame
 from subtui.geometry.blobs import find_blobs
 from subtui.geometry.methods import Mds, Pca, Tsne
 from subtui.geometry.prepare import Prepared
@@ -79,3 +80,13 @@ def test_blobs_are_the_clusters():
 def test_a_lasso_may_be_concave():
     points = np.array([[1, 1], [2, 3], [3.8, 3], [5, 1]]).T
     assert inside(points, [(0, 0), (4, 0), (4, 4), (2, 2), (0, 4)]).tolist() == [1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_pictures_and_discovery_bend_a_column_alike(sign):
+    values = sign * np.random.default_rng(0).lognormal([0, 0, 5], [1.2, 1.2, 0.05], (1500, 3))
+    prepared = Prepared(table_of(values), modes={1: "minmax"})
+    coded = draw_frame(prepared)
+    drawn = prepared.matrix(range(3), coded.rows)
+    assert all(np.corrcoef(drawn[j], coded.values[:, j])[0, 1] > 0.97 for j in range(3))
+    assert (coded.coding.scales.bend > 0).tolist() == [True, False, False]
