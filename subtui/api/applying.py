@@ -1,29 +1,37 @@
-"""New rows labelled by saved alternatives."""
+"""New rows labelled by saved clusterings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from subtui.api.discovering import DiscoveryResult
 from subtui.api.options import Data, File, Names, public
-from subtui.api.request import Request
-from subtui.api.result import LabelledResult, labels_document
+from subtui.api.request import Request, naming
+from subtui.api.result import Heading, LabelledResult, Result, labels_document
 from subtui.api.running import carry_out
+from subtui.explain.models import Kind, Model
 from subtui.export.summaries import Grid
+from subtui.files.options import ReadOptions
+from subtui.files.tables import configure
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
 from subtui.model.errors import InputError, UnknownColumnError
+from subtui.model.expressions import defined_name, with_derived
+from subtui.model.table import Table
 from subtui.workspace import jobs
-from subtui.workspace.saved import load_models, models_of
-from subtui.workspace.saved.file import Model
+from subtui.workspace.models import modelled, models_of
+from subtui.workspace.saved import load_models
+from subtui.workspace.state import Workspace
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Applied(LabelledResult):
+    """`notes` says which clusterings were left out, and which columns have shifted."""
+
     models: Mapping[str, Model]
+    notes: Sequence[str] = ()
     suffixes = (".csv", ".tsv", ".parquet", ".json")
 
     @property
@@ -33,44 +41,58 @@ class Applied(LabelledResult):
 
     @property
     def categories(self) -> list[str]:
-        used = dict.fromkeys(
-            name for model in self.models.values() for name in model.labeller.names
-        )
+        used = dict.fromkeys(name for model in self.models.values() for name in model.columns)
         return [name for name in used if self.table.find(name) not in self.table.features]
 
     def to_dict(self) -> dict[str, Any]:
         document: dict[str, Any] = {"alternatives": [], "clusterings": []}
         for clustering in self.clusterings:
             model = self.models[clustering.name]
-            about = {"name": clustering.name, "columns": list(model.labeller.names)}
-            entry = about | labels_document(clustering)
-            if model.kind == "alternative":
+            entry = {
+                "name": clustering.name,
+                "columns": model.columns,
+                "names": clustering.names,
+                "accuracy": model.accuracy,
+                **labels_document(clustering),
+            }
+            if model.kind is Kind.ALTERNATIVE:
                 document["alternatives"].append(entry)
-            elif clustering.name == "segments":
+            elif model.kind is Kind.SEGMENTS and "segments" not in document:
                 document["segments"] = entry
             else:
                 document["clusterings"].append(entry)
-        return document
+        return document | {"notes": list(self.notes)}
 
     def summary(self) -> Iterator[str | Grid]:
-        rows = []
         for clustering in self.clusterings:
-            in_none = np.count_nonzero(clustering.statuses == NO_CLUSTER)
-            sizes = ", ".join(f"{each.name}: {len(each.rows):,}" for each in clustering.clusters)
-            rows.append([clustering.name, f"{in_none:,}", f"{len(clustering.unassessed):,}", sizes])
-        yield Grid(["", ">in none", ">not assessed", "rows in each cluster"], rows)
+            accuracy = self.models[clustering.name].accuracy
+            yield Heading(clustering.name)
+            if accuracy is not None:
+                yield f"its labeller is right on {accuracy:.1%} of saved rows that it had not seen"
+            sizes = [len(cluster.rows) for cluster in clustering.clusters]
+            others = {
+                "in no cluster": int(np.count_nonzero(clustering.statuses == NO_CLUSTER)),
+                "not assessed (empty cells)": len(clustering.unassessed),
+            }
+            lines = list(zip(clustering.titles, sizes, strict=True))
+            lines += [(title, size) for title, size in others.items() if size]
+            yield Grid(["cluster", ">rows"], [[title, f"{size:,}"] for title, size in lines])
+            yield ""
 
 
 @public
 def apply(
-    saved: File | DiscoveryResult,
+    saved: File | Result,
     data: Data,
     *,
+    allow_shift: bool = False,
     label: Names | None = None,
     id: Names | None = None,
     columns: Names | None = None,
     exclude: Names | None = None,
     where: str | None = None,
+    derive: Names | None = None,
+    replicates: str | None = None,
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
@@ -82,23 +104,67 @@ def apply(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Applied:
-    """Label the rows of `data` by the alternatives of a discovery or of a .subtui file."""
+    """Label the rows of `data` by every clustering of a result or of a .subtui file.
+
+    A column that has plainly shifted or changed its unit is an error, unless you `allow_shift`.
+    """
     request = Request.of(locals())
-    if isinstance(saved, DiscoveryResult):
-        models, read = models_of(saved.workspace), saved.workspace.origin.read
-    else:
-        models, read = load_models(Path(saved))
-    labellers = {name: model.labeller for name, model in models.items()}
-    numbers = [name for labeller in labellers.values() for name in labeller.numbers]
-    needed = numbers or [name for labeller in labellers.values() for name in labeller.names]
-    read = replace(request.read, columns=tuple(needed), na=read.na + request.read.na)
-    try:
-        with request.working() as pool:
-            workspace = replace(request, read=read).start(data)
-            return Applied(
-                carry_out(jobs.apply(workspace, pool, labellers), workspace, None), models
-            )
-    except UnknownColumnError as error:
-        if all(error.name not in labeller.names for labeller in labellers.values()):
-            raise
-        raise InputError(f"{error} (the alternatives need it)") from None
+    with request.working() as pool:
+        models, before, notes = _models_in(saved)
+        read = replace(request.read, na=before.na + request.read.na)
+        table, origin = replace(request, read=read).plain(data)
+        with naming(data):
+            table, faults = _derived_again(table, before.derive, read.derive)
+            models = _fitting(models, table, faults, notes)
+            numbers = [name for model in models for name in model.numbers]
+            needed = numbers or [name for model in models for name in model.columns]
+            table = configure(table, replace(read, columns=tuple(needed), derive=()))
+        workspace = Workspace.of(table, request.settings, origin)
+        job = jobs.apply(workspace, pool, models, allow_shift)
+        workspace = carry_out(job, workspace, None, notes)
+    return Applied(workspace, {model.name: model for model in models}, notes)
+
+
+def _models_in(saved: File | Result) -> tuple[list[Model], ReadOptions, list[str]]:
+    if not isinstance(saved, Result):
+        return load_models(Path(saved))
+    if not (models := models_of(saved.workspace, modelled(saved.workspace))):
+        raise InputError("that result holds no clustering")
+    return models, saved.workspace.origin.read, []
+
+
+def _derived_again(
+    table: Table, saved: Sequence[str], given: Sequence[str]
+) -> tuple[Table, dict[str, InputError]]:
+    """With each saved column that it lacks; and for one that cannot be derived here, the cause."""
+    for definition in given:
+        table = with_derived(table, definition)
+    faults = {}
+    for definition in saved:
+        name = defined_name(definition)
+        if name.casefold() not in (column.name.casefold() for column in table.columns):
+            try:
+                table = with_derived(table, definition)
+            except InputError as error:
+                faults[name] = InputError(f"{error} (for {definition[:80]!r})")
+    return table, faults
+
+
+def _fitting(
+    models: list[Model], table: Table, faults: Mapping[str, InputError], notes: list[str]
+) -> list[Model]:
+    """Those whose columns the table has. It must have the alternatives'; others get a note."""
+    kept, causes = [], []
+    for model in models:
+        try:
+            table.positions(model.columns)
+            kept.append(model)
+        except UnknownColumnError as error:
+            cause = faults.get(error.name, error)
+            if model.kind is not Kind.OTHER:
+                raise InputError(f"{cause} (the alternatives need it)") from None
+            causes.append(f"{model.name} was not applied: {cause}")
+    if not kept:
+        raise InputError(causes[0])
+    notes += causes
+    return kept

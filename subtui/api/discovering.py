@@ -12,12 +12,12 @@ import numpy as np
 
 from subtui.api.options import Data, Names, Watcher, public
 from subtui.api.request import Request
-from subtui.api.result import Heading, LabelledResult, Result, labels_document
+from subtui.api.result import Heading, LabelledResult, Result, cluster_document, labels_document
 from subtui.api.running import carry_out
 from subtui.discovery.discover import load_libraries
 from subtui.discovery.labeller import label_rows
 from subtui.discovery.result import DRIFT, Alternative, Discovery
-from subtui.explain.explanation import Explained, explain
+from subtui.explain.explanation import explain
 from subtui.export import summaries
 from subtui.export.summaries import Grid
 from subtui.model.arrays import Array
@@ -84,11 +84,11 @@ class DiscoveryResult(LabelledResult):
         return labels.reshape(-1, self.table.size).T
 
     def label_columns(self) -> list[Column]:
-        from subtui.export.tables import label_column, numbered
+        from subtui.export.tables import label_columns, numbered
 
         columns = []
         for answer in self.discovery.answers:
-            columns.append(label_column(answer))
+            columns += label_columns([answer])
             if self.with_levels:
                 levels = zip(answer.provenance.levels, self._statuses_by_level(answer), strict=True)
                 columns += [
@@ -126,7 +126,10 @@ class DiscoveryResult(LabelledResult):
             "columns": list(found.telling),
             "strength": found.strength,
             "stability": found.stability,
-            "clusters": list(map(self._cluster, told.clusters)),
+            "clusters": [
+                {"name": alternative.names[each.label], **cluster_document(self.table, each)}
+                for each in told.clusters
+            ],
             "unclustered": told.unclustered,
             "not_assessed": told.not_assessed,
             "agrees_with": [{"column": columns[j].name, "nmi": value} for j, value in told.agrees],
@@ -138,25 +141,6 @@ class DiscoveryResult(LabelledResult):
                 for level, labels in zip(found.levels, self.levels(alternative), strict=True)
             ]
         return document
-
-    def _cluster(self, told: Explained) -> dict[str, Any]:
-        columns, rule = self.table.columns, told.rule
-        return {
-            "label": told.label,
-            "size": told.size,
-            "rule": rule.spelled(self.table),
-            "conditions": [
-                {"column": columns[c.column].name, "operator": c.operator, "value": c.value}
-                for c in rule.conditions
-            ],
-            "precision": rule.precision,
-            "recall": rule.recall,
-            "typical_rows": told.typical,
-            "rich_in": [
-                {"column": columns[e.column].name, "value": e.value, "share": e.inside}
-                for e in told.rich_in
-            ],
-        }
 
     def summary(self) -> Iterator[str | Grid]:
         prepared = self.workspace.prepared
@@ -194,6 +178,8 @@ def discover(
     columns: Names | None = None,
     exclude: Names | None = None,
     where: str | None = None,
+    derive: Names | None = None,
+    replicates: str | None = None,
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,

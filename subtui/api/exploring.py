@@ -94,6 +94,8 @@ def explore(
     columns: Names | None = None,
     exclude: Names | None = None,
     where: str | None = None,
+    derive: Names | None = None,
+    replicates: str | None = None,
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
@@ -114,9 +116,9 @@ def explore(
     bench = app.shell.bench if app.ready.is_set() else None
     if not bench or not len(bench.workspace.marks):
         return None
-    from subtui.export.tables import label_column, to_frame
+    from subtui.export.tables import label_columns, to_frame
 
-    return to_frame(bench.workspace.whole.table, [label_column(bench.workspace.marks)])
+    return to_frame(bench.workspace.whole.table, label_columns([bench.workspace.marks]))
 
 
 def _take_keyboard(data: Data, is_piped: bool, options: Mapping[str, Any]) -> Data:

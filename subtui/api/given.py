@@ -43,18 +43,13 @@ def clusterings_of(
         return jobs.read_clusterings(
             given if isinstance(given, str) else Path(given), table, as_truth
         )
-    if isinstance(given, Result):
+    if isinstance(given, Result | Clustering):
         if not has_signature(table, signature_of(given.table)):
             raise InputError(
-                "that result was made from another table, or another order of its rows"
+                "that result was made from another table, or its rows in another order"
             )
-        return [refitted(each, given.table, table) for each in given.clusterings]
-    if isinstance(given, Clustering):
-        if given.size != table.size:
-            raise InputError(
-                f"{given.name} is of {given.size:,} rows, and the table has {table.size:,}"
-            )
-        return [refitted(given, table, table)]
+        made = given.clusterings if isinstance(given, Result) else [given]
+        return [refitted(each, table) for each in made]
     if isinstance(given, Mapping):
         if "format" in given:
             return from_document(given, table, name)
@@ -95,7 +90,13 @@ def _position(place: int, table: Table) -> int:
 def _lined_up(labels: Any, table: Table) -> tuple[Array, Array]:
     """Which entries are about which rows: a Series by its index, and anything else by place."""
     rows = np.arange(table.size)
-    if table.index is not None and hasattr(labels, "iloc") and not labels.index.equals(table.index):
+    is_series = hasattr(labels, "iloc")
+    if is_series and table.index is None and _is_shuffled(labels.index.to_numpy(), rows):
+        raise InputError(
+            "the labels' index is not in the order of the rows; .sort_index() goes by the index, "
+            "and .to_numpy() by the order"
+        )
+    if is_series and table.index is not None and not labels.index.equals(table.index):
         is_unique = labels.index.is_unique and table.index.is_unique
         entries = labels.index.get_indexer(table.index) if is_unique else np.full(table.size, -1)
         if (entries[table.rows] >= 0).all():
@@ -111,6 +112,11 @@ def _lined_up(labels: Any, table: Table) -> tuple[Array, Array]:
             f"expected a label for each of the {table.size:,} rows, not {len(labels):,}"
         )
     return rows, rows
+
+
+def _is_shuffled(index: Array, rows: Array) -> bool:
+    is_numbers = index.dtype.kind in "iu" and np.array_equal(np.sort(index), rows)
+    return is_numbers and not np.array_equal(index, rows)
 
 
 def _from_labels(labels: Any, table: Table, name: str, as_truth: bool) -> Clustering:

@@ -39,6 +39,8 @@ _DOCUMENTATION = {
     "columns": "Search only these.",
     "exclude": "Leave these out.",
     "where": 'Keep the rows that pass a filter, such as "fat > 10 and kind = nut".',
+    "derive": 'Further columns, such as "colour = B - V".',
+    "replicates": "A column that names the unit, such as the animal, that each row measures.",
     "prepare": "How columns are scaled: auto, minmax, rank or none.",
     "seed": "Results depend on this alone.",
     "threads": "By default, all permitted cores.",

@@ -3,14 +3,14 @@
 import os
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from subtui.files.options import ReadOptions
 from subtui.files.source import Source
-from subtui.files.tables import configure, frame_table, read_table, reading
+from subtui.files.tables import configure, plain_frame, read_plain, reading
 from subtui.model.errors import InputError
 from subtui.model.table import Table
 from subtui.parallel import Pool, permitted_cores, plain_libraries
@@ -54,27 +54,29 @@ class Request:
         finally:
             pool.close()
 
-    def table(self, data: Any) -> Table:
+    def plain(self, data: Any) -> tuple[Table, Origin]:
+        """The table before its options choose columns and rows, and where it came from."""
         if isinstance(data, Table):
-            return configure(data, self.read)
+            return data, Origin(None, self.read)
         import pyarrow as pa
 
         pa.set_cpu_count(self.threads or permitted_cores())
-        if isinstance(data, str | os.PathLike):
-            data = source_of(data)
+        if is_saved(data):
+            before = saved.load(Path(data))
+            read = before.origin.read.narrowed_by(self.read)
+            return before.whole.table, Origin(before.origin.path, read)
         if isinstance(data, Source):
-            return read_table(data, self.read)
-        return frame_table(data, self.read)
+            return read_plain(data, self.read), Origin(None, self.read)
+        if not isinstance(data, str | os.PathLike):
+            return plain_frame(data, self.read), Origin(None, self.read)
+        path = Path(data).absolute() if data != "-" and Path(data).is_file() else None
+        return read_plain(source_of(data), self.read), Origin(path, self.read)
 
     def start(self, data: Any) -> Workspace:
         """A table with no results yet. Of a saved workspace, only the table is taken."""
-        if is_saved(data):
-            before = saved.load(Path(data))
-            origin = Origin(before.origin.path, before.origin.read.narrowed_by(self.read))
-            return Workspace.of(self.table(before.whole.table), self.settings, origin)
-        path = Path(data) if isinstance(data, str | os.PathLike) and data != "-" else None
-        origin = Origin(path.absolute() if path and path.is_file() else None, self.read)
-        return Workspace.of(self.table(data), self.settings, origin)
+        table, origin = self.plain(data)
+        with naming(data):
+            return Workspace.of(configure(table, self.read), self.settings, origin)
 
     def open(self, data: Any) -> Workspace:
         """A saved workspace with all its results, or else a table."""
@@ -90,6 +92,13 @@ class Request:
 
 def is_saved(data: Any) -> bool:
     return isinstance(data, str | os.PathLike) and Path(data).suffix.lower() == SUFFIX
+
+
+def naming(data: Any) -> AbstractContextManager[None]:
+    """Puts the file's name, if the data is one, before an error."""
+    if isinstance(data, Source):
+        return reading(data.path)
+    return reading(data) if isinstance(data, str | os.PathLike) else nullcontext()
 
 
 def source_of(path: "str | os.PathLike[str]") -> Source:

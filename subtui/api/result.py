@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from subtui.api.options import File
+from subtui.explain.explanation import Explained
 from subtui.export.files import FIGURES, write_plots
 from subtui.export.summaries import Grid
 from subtui.files.writing import check_target, replacing
@@ -99,9 +100,9 @@ class LabelledResult(Result):
     """Has a label for each row, in one or more ways."""
 
     def label_columns(self) -> list[Column]:
-        from subtui.export.tables import label_column
+        from subtui.export.tables import label_columns
 
-        return list(map(label_column, self.clusterings))
+        return label_columns(self.clusterings)
 
     def to_frame(self) -> "DataFrame":
         """The identifiers and the labels, under the index of the frame that was given.
@@ -121,6 +122,26 @@ class LabelledResult(Result):
 
 def labels_document(clustering: Clustering) -> dict[str, list[int]]:
     return {"labels": clustering.labels.tolist(), "unlabelled": clustering.unlabelled.tolist()}
+
+
+def cluster_document(table: Table, told: Explained) -> dict[str, Any]:
+    columns, rule = table.columns, told.rule
+    return {
+        "label": told.label,
+        "size": told.size,
+        "rule": rule.spelled(table),
+        "conditions": [
+            {"column": columns[c.column].name, "operator": c.operator, "value": c.value}
+            for c in rule.conditions
+        ],
+        "precision": rule.precision,
+        "recall": rule.recall,
+        "typical_rows": told.typical,
+        "rich_in": [
+            {"column": columns[e.column].name, "value": e.value, "share": e.inside}
+            for e in told.rich_in
+        ],
+    }
 
 
 def _guarded(cell: object) -> object:

@@ -97,6 +97,8 @@ def search(
     columns: Names | None = None,
     exclude: Names | None = None,
     where: str | None = None,
+    derive: Names | None = None,
+    replicates: str | None = None,
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from subtui.cli import options
+from subtui.cli.output import note
 from subtui.cli.running import deliver
 
 
@@ -14,11 +15,12 @@ from subtui.cli.running import deliver
 @options.data
 @options.as_json
 @options.output(".csv, .parquet or .json")
+@click.option("--allow-shift", is_flag=True, help="Go on if a column has shifted or changed unit.")
 @options.reading
 def apply(
     saved: str, data: str, as_json: bool, output: Path | None, force: bool, **given: Any
 ) -> None:
-    """Label new rows by the alternatives saved in a workspace.
+    """Label new rows by the clusterings saved in a workspace.
 
     \b
     subtui discover 2026.csv -o model.subtui
@@ -26,7 +28,7 @@ def apply(
     """
     from subtui.api import applying
 
-    deliver(
+    result = deliver(
         applying.Applied,
         lambda _: applying.apply(saved, data, **given),
         [saved, data],
@@ -34,3 +36,5 @@ def apply(
         output,
         force,
     )
+    for text in result.notes:
+        note(text)

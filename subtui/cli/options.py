@@ -101,6 +101,13 @@ reading = _all(
     _columns("--columns", "Search only these."),
     _columns("--exclude", "Leave these out."),
     click.option("--where", metavar="EXPR", help="Keep rows, as in 'fat > 10 and kind = nut'."),
+    click.option(
+        "--derive",
+        multiple=True,
+        metavar="'NAME = EXPR'",
+        help="Add a column, as 'c = log(a / b)'.",
+    ),
+    click.option("--replicates", metavar="COLUMN", help="Rows with one value here are one unit."),
     click.option("--prepare", metavar="auto|minmax|rank|none", help="How columns are scaled."),
     click.option("--seed", metavar="N", help="Results depend on this alone.  [default: 0]"),
     click.option("--threads", metavar="N", help="[default: all permitted cores]"),

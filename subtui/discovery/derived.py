@@ -4,6 +4,7 @@ import numpy as np
 
 from subtui.discovery import parameters
 from subtui.discovery.ties import distinct_counts, heaps
+from subtui.geometry.categories import MOST_VALUES
 from subtui.model.arrays import Array
 
 _ROWS = 200  # more than enough to see an exact relation
@@ -117,7 +118,7 @@ def independent(values: Array, variables: list[Array]) -> list[Array]:
         steps = np.diff(shuffled[np.lexsort(shuffled[:, codes].T)], axis=0)
         left[:, given] = np.einsum("rc,rc->c", steps, steps) @ members / 2 / len(steps) / variances
     firsts = [codes[0] for codes in variables]
-    most_values = min(parameters.MOST_VALUES, len(values) / parameters.LEAST_ROWS)
+    most_values = min(MOST_VALUES, len(values) / parameters.LEAST_ROWS)
     is_number = distinct_counts(values[:, firsts]) > max(most_values, 2)
     scaled = values[:, firsts] / np.sqrt(variances * len(values))
     off_the_line = 1 - np.square(scaled.T @ scaled)

@@ -91,7 +91,7 @@ def draw_frame(
             "no column is left to search: none holds numbers or a few recurring values"
         )
     affordable = min(parameters.SURVEY_ROWS, parameters.SURVEY_CELLS // len(columns))
-    rows = prepared.order[: most or max(parameters.SAMPLE_ROWS, affordable)]
+    rows = prepared.independent[: most or max(parameters.SAMPLE_ROWS, affordable)]
     sources = [source for j in columns for source in sources_of(table.columns[j], rows)]
     known_grouping = fit_known(prepared, unlike, sources, rows) if unlike else None
     coding = fit_coding(prepared, sources, rows, known_grouping)

@@ -74,6 +74,11 @@ class MixtureLabeller:
             self, mixture=mixture, middles=self.middles[kept], spreads=self.spreads[kept]
         )
 
+    def totalled(self) -> "MixtureLabeller":
+        """One that labels every row that has a cell to judge by."""
+        mixture = replace(self.mixture, background=-np.inf)
+        return replace(self, coding=self.coding.lenient(), mixture=mixture, total=True)
+
     def points(self, table: Table, rows: Array) -> Array:
         """Rows × axes."""
         return self._projected(self._completed(self.coding.encode(table, rows))[0])
@@ -110,15 +115,21 @@ def fit_labeller(
     coding = frame.coding.take(space.codes)
     if total:
         coding, mixture = coding.lenient(), replace(mixture, background=-np.inf)
-    nearest = mixture.log_densities(space.points)[0].argmax(axis=0)
+    return labeller_of(coding, space.values, space.values.mean(axis=0), space.axes, mixture, total)
+
+
+def labeller_of(
+    coding: Coding, values: Array, mean: Array, axes: Array, mixture: Mixture, total: bool
+) -> MixtureLabeller:
+    """Adds what it takes to label rows with empty cells. `values` is rows × codes, with none."""
+    nearest = mixture.log_densities((values - mean) @ axes)[0].argmax(axis=0)
     members = one_hot(nearest, len(mixture.owners))
     sizes = np.maximum(members.sum(axis=1, keepdims=True), 1)
-    middles = members @ space.values / sizes
-    squares = np.maximum(members @ np.square(space.values) - sizes * middles**2, 0)
-    pooled = squares.sum(axis=0) / len(labels) + parameters.NEGLIGIBLE**2
+    middles = members @ values / sizes
+    squares = np.maximum(members @ np.square(values) - sizes * middles**2, 0)
+    pooled = squares.sum(axis=0) / len(values) + parameters.NEGLIGIBLE**2
     spreads = np.sqrt((squares + parameters.LEAST_ROWS * pooled) / (sizes + parameters.LEAST_ROWS))
-    mean = space.values.mean(axis=0)
-    return MixtureLabeller(coding, mean, space.axes, mixture, middles, spreads, total)
+    return MixtureLabeller(coding, mean, axes, mixture, middles, spreads, total)
 
 
 def label_rows(labeller: Labeller, table: Table, pool: Pool) -> Array:

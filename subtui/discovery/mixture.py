@@ -84,7 +84,12 @@ def fit_mixture(points: Array, labels: Array, pieces: Array | None = None) -> Mi
         model = _nearest_typical(points, labels)
     if has_strays and keeps_all:
         return model
-    return replace(model, background=-np.log(SURE_ODDS * len(points)) - _log_volume(points))
+    return replace(model, background=sparse_background(points))
+
+
+def sparse_background(points: Array) -> float:
+    """The log density of a background that surely none of these points came from."""
+    return -np.log(SURE_ODDS * len(points)) - _log_volume(points)
 
 
 def _nearest_typical(points: Array, labels: Array) -> Mixture:

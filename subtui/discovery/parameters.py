@@ -78,8 +78,6 @@ MOST_AXES, AXES_CELLS = 30, 40_000_000
 """Axes of a view, and the cells that they are fitted to. A faint axis takes many rows to find."""
 TWINS, MOST_TWINS = 4, 12
 """Twins in a round, and in all rounds of a view that is close to the bar."""
-MOST_VALUES = 50
-"""A text column with more values holds names or free text, and is no category."""
 MOST_PAIRED = 2500
 """Columns that are compared in pairs. Time and memory grow with the square."""
 MOST_VIEWS, MOST_CLUSTERS = 12, 200

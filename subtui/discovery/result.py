@@ -1,6 +1,6 @@
 """What a discovery gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from subtui.model.clustering import Clustering
 from subtui.model.provenance import Discovered
@@ -33,3 +33,8 @@ class Discovery:
     def answers(self) -> tuple[Alternative, ...]:
         """The alternatives, or else the segments."""
         return self.alternatives if self.segments is None else (self.segments,)
+
+    def replacing(self, old: Alternative, new: Alternative) -> "Discovery":
+        if old is self.segments:
+            return replace(self, segments=new)
+        return replace(self, alternatives=tuple(new if a is old else a for a in self.alternatives))

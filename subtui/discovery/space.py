@@ -114,7 +114,7 @@ def space_of(frame: Frame, codes: Array) -> Space | None:
     values = filled_in(values[rows])
     if not np.ptp(values, axis=0).any():
         return None
-    fitted, more = values, frame.prepared.order[: parameters.AXES_CELLS // len(codes)]
+    fitted, more = values, frame.prepared.independent[: parameters.AXES_CELLS // len(codes)]
     if len(codes) > parameters.WIDE and frame.is_a_sample and len(more) > 2 * frame.size:
         fitted = frame.coding.take(codes).encode(frame.prepared.table, np.sort(more))
         np.copyto(fitted, 0, where=np.isnan(fitted))

@@ -1,20 +1,23 @@
 """What a clustering's clusters are, in the table's own terms."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from subtui.explain.contrast import Enrichment, enrichments, typical_rows
+from subtui.explain.markers import sample_of, sampled_markers
 from subtui.explain.rules import Rule, RuleFinder, measured
+from subtui.explain.thresholds import with_shared_thresholds
 from subtui.geometry.prepare import Prepared
 from subtui.model.agreement import nmi
 from subtui.model.arrays import Array
-from subtui.model.clustering import NO_CLUSTER, NOT_ASSESSED, Clustering
-from subtui.model.provenance import Discovered
+from subtui.model.clustering import NO_CLUSTER, Clustering
+from subtui.model.provenance import Discovered, FromColumn, Marked, Run
 from subtui.model.table import Role, Table
 
-_ROWS, _COLUMNS = 4000, 40  # that a rule is fitted to; more would hardly move a threshold
+_COLUMNS = 40  # that a rule is chosen from
 _TYPICAL_IN = 8  # columns; in more, no row is near the middle
 _AGREES = 0.15  # the least NMI that is worth a mention
 
@@ -50,25 +53,41 @@ def telling_columns(table: Table, clustering: Clustering) -> tuple[int, ...]:
 
 def witnesses(table: Table, clustering: Clustering) -> list[int]:
     """The label columns that it was not built from."""
-    built_from = table.positions(clustering.model.names) if clustering.model else ()
+    built_from: Sequence[int] = ()
+    match clustering.provenance:
+        case Discovered(levels=levels):
+            built_from = table.positions(levels[0].names)
+        case FromColumn(column):
+            built_from = [table.find(column)]
+        case Run(columns=columns):
+            built_from = table.positions(columns)
     return [j for j in table.having(Role.LABEL) if j not in built_from]
 
 
 @lru_cache(32)
 def explain(prepared: Prepared, clustering: Clustering) -> Explanation:
     table, statuses = prepared.table, clustering.statuses
-    telling, labels = telling_columns(table, clustering), witnesses(table, clustering)
-    numbers = [j for j in telling if table.columns[j].numeric]
-    rows = _sample(prepared, clustering)
-    finder, clusters = RuleFinder(table, telling[:_COLUMNS], rows), []
-    for label, cluster in enumerate(clustering.clusters):
-        members = table.mask(cluster.rows)
-        inside, outside = rows[members[rows]], rows[~members[rows]]
+    rows, labels = sample_of(prepared, clustering), witnesses(table, clustering)
+    columns = _columns_for_rules(prepared, clustering)
+    members = [table.mask(cluster.rows)[rows] for cluster in clustering.clusters]
+    finder = cache(partial(RuleFinder, table, rows=rows))
+    rules = [
+        finder(own).conditions(m) if own and m.any() else ()
+        for own, m in zip(columns, members, strict=True)
+    ]
+    clusters = []
+    for label, conditions in enumerate(with_shared_thresholds(table, rules, members, rows)):
+        cluster, inside, outside = (
+            clustering.clusters[label],
+            rows[members[label]],
+            rows[~members[label]],
+        )
+        numbers = [j for j in columns[label] if table.columns[j].numeric]
         clusters.append(
             Explained(
                 label=label,
                 size=len(cluster.rows),
-                rule=measured(table, finder.conditions(members[rows]), members),
+                rule=measured(table, conditions, table.mask(cluster.rows)),
                 typical=typical_rows(prepared, inside, numbers[:_TYPICAL_IN]),
                 rich_in=enrichments(table, labels, inside, outside),
             )
@@ -81,12 +100,25 @@ def explain(prepared: Prepared, clustering: Clustering) -> Explanation:
     )
 
 
-def _sample(prepared: Prepared, clustering: Clustering) -> Array:
-    """Assessed rows at random, with at least one of each cluster."""
-    rows = prepared.order[: 4 * _ROWS]
-    rows = rows[clustering.statuses[rows] > NOT_ASSESSED][:_ROWS]
-    missed = np.setdiff1d(np.arange(len(clustering)), clustering.statuses[rows])
-    return np.concatenate([rows, *(clustering.clusters[i].rows[:1] for i in missed)])
+def _columns_for_rules(prepared: Prepared, clustering: Clustering) -> list[tuple[int, ...]]:
+    """For each cluster: an alternative's own columns, a subspace's, or else the best markers."""
+    table = prepared.table
+    if isinstance(clustering.provenance, Discovered) and not clustering.is_corrected:
+        return [telling_columns(table, clustering)[:_COLUMNS]] * len(clustering)
+    if not (markers := sampled_markers(prepared, clustering)):
+        return [()] * len(clustering)
+    # A cluster that lies between others has no marker of its own, but theirs bound it.
+    leading = [markers.variables[markers.ranking(i)[0]].column for i in range(len(clustering))]
+    chosen = []
+    for i, cluster in enumerate(clustering.clusters):
+        ranked = [markers.variables[each].column for each in markers.ranking(i)]
+        is_in_subspace = len(cluster.columns) < len(table.features) and not clustering.is_corrected
+        if is_in_subspace and not isinstance(clustering.provenance, Marked):
+            ranked, others = [j for j in ranked if j in cluster.columns], []
+        else:
+            others = leading
+        chosen.append(tuple(dict.fromkeys([*ranked[: _COLUMNS // 2], *others]))[:_COLUMNS])
+    return chosen
 
 
 def _agreeing(

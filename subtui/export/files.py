@@ -29,9 +29,9 @@ def write_results(clusterings: Sequence[Clustering], table: Table, path: Path) -
         if suffix == ".json":
             write_json(clusterings, table, file)
         elif suffix in TABLES:
-            from subtui.export.tables import identifiers, label_column, write_table
+            from subtui.export.tables import identifiers, label_columns, write_table
 
-            write_table([*identifiers(table), *map(label_column, clusterings)], suffix, file)
+            write_table([*identifiers(table), *label_columns(clusterings)], suffix, file)
         elif len(clusterings) == 1:
             write_opensubspace(clusterings[0], table, file, true=suffix == ".true")
         else:
@@ -42,10 +42,10 @@ def write_results(clusterings: Sequence[Clustering], table: Table, path: Path) -
 
 def write_rows(workspace: Workspace, rows: Array, path: Path) -> None:
     """Some rows of the table, with a column for each clustering."""
-    from subtui.export.tables import label_column, row_numbers, write_table
+    from subtui.export.tables import label_columns, row_numbers, write_table
 
     table = workspace.whole.table
-    columns = [*table.columns, *map(label_column, workspace.clusterings)]
+    columns = [*table.columns, *label_columns(workspace.clusterings)]
     if len(rows) < table.size:
         columns.insert(0, row_numbers(table))
     with replacing(path) as file:

@@ -73,7 +73,7 @@ def alternative_facts(prepared: Prepared, alternative: Alternative) -> list[str]
         lines.append(f"agrees with {', '.join(agrees)}")
     if found.follows_row_order:
         lines.append(DRIFT)
-    if others := [str(each.count) for each in found.levels if each is not alternative.model]:
+    if others := [str(each.count) for each in found.levels if each.count != len(alternative)]:
         lines.append(f"other levels: {', '.join(others)} clusters (--clusters K gives one)")
     return lines
 

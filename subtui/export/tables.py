@@ -1,14 +1,14 @@
 """Rows of the table in the file's units, with a column of labels for each clustering."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
 from subtui.files.cells import from_numpy
-from subtui.files.label_files import SEVERAL
+from subtui.files.label_files import NAME_ENDING, SEVERAL
 from subtui.model.arrays import Array
 from subtui.model.clustering import MIXED, NO_CLUSTER, NOT_ASSESSED, OUTSIDE, Clustering
 from subtui.model.table import Column, Reason, Role, Table
@@ -25,21 +25,39 @@ def numbered(name: str, statuses: Array) -> Column:
     return Column(name, np.where(statuses <= NOT_ASSESSED, np.nan, statuses))
 
 
-def label_column(clustering: Clustering) -> Column:
-    """As `numbered`, but with the clusters' names. A row that is in several has all of theirs."""
-    statuses, names = clustering.statuses, clustering.names
+def label_columns(clusterings: Iterable[Clustering]) -> list[Column]:
+    """One for each. One that goes by numbers but has names gets a column NAME_name too."""
+    columns = []
+    for clustering in clusterings:
+        names = clustering.names
+        if clustering.is_numbered and not all(map(str.isdecimal, names)):
+            columns.append(_labels(clustering.name, clustering, list(map(str, range(len(names))))))
+            columns.append(_labels(clustering.name + NAME_ENDING, clustering, names, None))
+        else:
+            columns.append(_labels(clustering.name, clustering, names))
+    return columns
+
+
+def _labels(
+    title: str, clustering: Clustering, names: Sequence[str], none: str | None = str(NO_CLUSTER)
+) -> Column:
+    """As `numbered`, but with these names, or `none`. A row in several has all their names."""
+    statuses = clustering.statuses
     mixed = np.flatnonzero(statuses == MIXED)
     if not len(mixed) and all(map(_WHOLE_NUMBER.fullmatch, names)):
         numbers = np.array([*map(int, names), OUTSIDE, NOT_ASSESSED, MIXED, NO_CLUSTER])
-        return numbered(clustering.name, numbers[statuses])
+        return numbered(title, numbers[statuses])
     lists: dict[int, list[str]] = {row: [] for row in mixed.tolist()}
     for name, cluster in zip(names, clustering.clusters, strict=True):
         for row in cluster.rows[statuses[cluster.rows] == MIXED].tolist():
             lists[row].append(name)
-    codes = np.where(statuses == NO_CLUSTER, len(names), statuses.astype(np.int32).clip(-1))
+    codes = statuses.astype(np.int32).clip(-1)
+    if none:
+        codes[statuses == NO_CLUSTER] = len(names)
     codes[mixed] = len(names) + 1 + np.arange(len(mixed))
-    levels = [*names, str(NO_CLUSTER), *map(SEVERAL.join, lists.values())]
-    return Column(clustering.name, codes, levels, Role.LABEL)
+    return Column(
+        title, codes, [*names, none or "", *map(SEVERAL.join, lists.values())], Role.LABEL
+    )
 
 
 def identifiers(table: Table) -> list[Column]:

@@ -96,7 +96,7 @@ def _provenance(document: Document) -> Imported:
     if not isinstance(spec, str):
         return Imported()
     prepare = str(document.get("prepare", "auto"))
-    return Imported(run=Run(spec, seed if isinstance(seed, int) else 0, prepare))
+    return Imported(run=Run(spec, seed if isinstance(seed, int) else 0, prepare), numbered=True)
 
 
 def _rows(given: Any, places: Array | None) -> Array:

@@ -47,8 +47,9 @@ def gathered(
     return from_clusters(name, found, provenance, table)
 
 
-def refitted(clustering: Clustering, theirs: Table, table: Table) -> Clustering:
+def refitted(clustering: Clustering, table: Table) -> Clustering:
     """For the same rows, read with other roles or another filter."""
+    theirs = clustering.table
     clusters = tuple(
         fitted(table, cluster.rows, table.positions(theirs.names(cluster.columns)), cluster.name)
         for cluster in clustering.clusters
@@ -57,6 +58,7 @@ def refitted(clustering: Clustering, theirs: Table, table: Table) -> Clustering:
     refit = replace(
         clustering,
         clusters=kept,
+        table=table,
         scope=fitted_rows(table, clustering.scope),
         unassessed=fitted_rows(table, clustering.unassessed),
     )

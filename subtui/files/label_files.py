@@ -19,6 +19,8 @@ from subtui.model.text import inert
 
 SEVERAL = "|"
 """Between the labels of a row that is in several clusters."""
+NAME_ENDING = "_name"
+"""Of the column that has the names of another one's numbered clusters."""
 _NO_CLUSTER = {"-1", "noise", "outlier"}
 
 
@@ -60,31 +62,51 @@ def read_labels(source: Source, table: Table) -> list[Clustering]:
     columns = _read_columns(source, table)
     named = _by_identifier(columns, table)
     columns, rows = named or (columns, _by_position(columns, table))
-    if not named:
-        _require_same_order(columns, rows, table)
     own = {"row", "index", *(column.name for column in table.columns)}
     new = [column for column in columns if column.name not in own] or columns[-1:]
-    found = [from_labels(column, table, rows) for column in new]
+    if not named:
+        _require_same_order([column for column in columns if column not in new], rows, table)
+    given = {column.name: column for column in new}
+    found = [
+        _with_names(from_labels(column, table, rows), given.get(column.name + NAME_ENDING), rows)
+        for column in new
+        if not column.name.endswith(NAME_ENDING) or column.name[: -len(NAME_ENDING)] not in given
+    ]
     return [replace(each, name=source.path.name) for each in found] if len(found) == 1 else found
 
 
-def _read_columns(source: Source, table: Table) -> list[Column]:
-    def read(header: int | None) -> list[Column]:
-        return read_columns(source, ReadOptions(header=header), keeps_words=True)[0]
+def _with_names(clustering: Clustering, names: Column | None, rows: Array) -> Clustering:
+    """Only if its labels count from 0 are they the numbers that the names stand beside."""
+    if names is None or clustering.names != list(map(str, range(len(clustering)))):
+        return clustering
+    labels, lines = np.unique(clustering.statuses[rows], return_index=True)
+    given = dict(zip(labels.tolist(), map(names.cell, lines), strict=True))
+    clusters = (replace(c, name=given.get(i, "")) for i, c in enumerate(clustering.clusters))
+    return replace(clustering, clusters=tuple(clusters), provenance=Imported(numbered=True))
 
+
+def _columns_of(source: Source, header: int | None) -> list[Column]:
+    return read_columns(source, ReadOptions(header=header), keeps_words=True)[0]
+
+
+def _read_columns(source: Source, table: Table) -> list[Column]:
     with suppress(InputError):  # left to itself, the reader would take `0|1` for a header or units
-        headed = read(header=1)
+        headed = _columns_of(source, header=1)
         if headed[0].name in ("row", *table.names(table.having(Role.ID))):
             return headed
-    columns, sizes = read(header=None), (table.size, len(table.filled_rows))
+    columns, sizes = _columns_of(source, header=None), (table.size, len(table.filled_rows))
     if len(columns) > 1 or len(columns[0].values) in sizes:
         return columns
-    # In one column, only the count and a repeat can tell a header from a label.
-    headless = read(header=0)
+    return _single_column(source, sizes) or columns
+
+
+def _single_column(source: Source, sizes: tuple[int, int]) -> list[Column]:
+    """Only the count of its lines, and a repeat, can tell its header from a label."""
+    headless = _columns_of(source, header=0)
     codes = headless[0].categories[0]
     if len(codes) in sizes and (headless[0].numeric or np.sum(codes == codes[0]) > 1):
         return headless
-    return read(header=1) if len(codes) - 1 in sizes else columns
+    return _columns_of(source, header=1) if len(codes) - 1 in sizes else []
 
 
 def _texts(column: Column) -> list[str]:
@@ -135,7 +157,7 @@ def _by_position(columns: list[Column], table: Table) -> Array:
 
 def _require_same_order(columns: list[Column], rows: Array, table: Table) -> None:
     """A file that repeats a column of the table shows whether either has been sorted since."""
-    own = {table.columns[j].name: table.columns[j] for j in table.features}
+    own = {column.name: column for column in table.columns}
     for column in columns:
         if column.name in own:
             theirs, ours = column.comparable, own[column.name].take(rows).comparable

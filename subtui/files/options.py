@@ -26,6 +26,8 @@ class ReadOptions:
     columns: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     where: str | None = None
+    derive: tuple[str, ...] = ()
+    replicates: str | None = None
 
     def narrowed_by(self, more: "ReadOptions") -> "ReadOptions":
         """These options, and then a further choice of columns and rows."""
@@ -36,6 +38,8 @@ class ReadOptions:
             id=self.id + more.id,
             columns=more.columns or self.columns,
             exclude=self.exclude + more.exclude,
+            derive=self.derive + more.derive,
+            replicates=more.replicates or self.replicates,
             where=f"({filters[0]}) and ({filters[1]})"
             if len(filters) > 1
             else self.where or more.where,
@@ -50,6 +54,8 @@ class ReadOptions:
             columns=other.columns,
             exclude=other.exclude,
             where=other.where,
+            derive=other.derive,
+            replicates=other.replicates,
         )
 
 

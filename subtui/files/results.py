@@ -2,19 +2,21 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from subtui.files import label_files, peers
 from subtui.files.documents import from_document
-from subtui.files.fitting import gathered
+from subtui.files.fitting import fitted, gathered
 from subtui.files.source import Source
 from subtui.files.tables import reading
-from subtui.model.clustering import Clustering, from_column
+from subtui.model.clustering import Cluster, Clustering, from_column
 from subtui.model.errors import InputError
 from subtui.model.provenance import FromColumn, Imported, run_of
-from subtui.model.table import Table
+from subtui.model.table import NO_ROWS, Table
 
 
 def read_results(given: "str | Path", table: Table, as_truth: bool = False) -> list[Clustering]:
@@ -27,7 +29,8 @@ def read_results(given: "str | Path", table: Table, as_truth: bool = False) -> l
     with reading(path):
         found = _read_file(path, table)
     return [
-        replace(each, provenance=Imported(str(given), run_of(each.provenance))) for each in found
+        replace(each, provenance=Imported(str(given), run_of(each.provenance), each.is_numbered))
+        for each in found
     ]
 
 
@@ -40,8 +43,9 @@ def _from_own_column(table: Table, position: int, as_truth: bool) -> Clustering:
 
 
 def _read_file(path: Path, table: Table) -> list[Clustering]:
+    every_row = replace(table, kept=None, blank=NO_ROWS)
     if path.is_dir():
-        return [gathered(path.name, peers.read_elki(path, table), table)]
+        return [_from_peer(path.name, peers.read_elki(path, every_row), table)]
     source = Source.at(path)
     if source.suffix in (".parquet", ".xlsx", ".npy"):
         return label_files.read_labels(source, table)
@@ -53,9 +57,18 @@ def _read_file(path: Path, table: Table) -> list[Clustering]:
         except (ValueError, RecursionError) as error:
             raise InputError(f"it is not valid JSON: {error}") from None
         return from_document(document, table, path.name)
-    if (clusters := peers.read_text(text, table, source.suffix)) is not None:
-        return [gathered(path.name, clusters, table)]
+    if (clusters := peers.read_text(text, every_row, source.suffix)) is not None:
+        return [_from_peer(path.name, clusters, table)]
     return label_files.read_labels(source, table)
+
+
+def _from_peer(name: str, clusters: Iterable[Cluster], table: Table) -> Clustering:
+    """A file that puts a blank row in a cluster has numbered the rows without the blank ones."""
+    found, filled = gathered(name, clusters, table).clusters, table.filled_rows
+    lists_blank = any(np.isin(table.blank, cluster.rows).any() for cluster in found)
+    if lists_blank and all(cluster.rows[-1] < len(filled) for cluster in found):
+        found = tuple(replace(cluster, rows=filled[cluster.rows]) for cluster in found)
+    return gathered(name, (fitted(table, c.rows, c.columns) for c in found), table)
 
 
 def the_truth(found: Sequence[Clustering]) -> Clustering:

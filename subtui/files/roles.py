@@ -115,7 +115,19 @@ def apply_options(table: Table, options: ReadOptions) -> Table:
         (options.label, Role.LABEL, Reason.LABEL_OPTION),
     ):
         table = table.with_roles(table.match(patterns), role, reason)
-    return table
+    return _with_replicates(table, options.replicates) if options.replicates else table
+
+
+def _with_replicates(table: Table, name: str) -> Table:
+    position = table.find(name)
+    role = Role.ID if table.columns[position].role is Role.ID else Role.LABEL
+    table = table.with_roles([position], role, Reason.REPLICATES_OPTION)
+    units, rows = len(np.unique(table.units[table.rows])), len(table.rows)
+    if units in (1, rows):
+        cause = "is the same in all rows" if units == 1 else "differs in every row"
+        raise InputError(f"--replicates needs a column that names units, and {name!r} {cause}")
+    note = f"{rows:,} rows are replicates of {units:,} units, by {table.columns[position].name}"
+    return replace(table, notes=(*table.notes, note))
 
 
 def _with_numbers(table: Table, positions: list[int]) -> Table:

@@ -7,12 +7,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from subtui.files.options import ReadOptions
 from subtui.files.roles import apply_options, infer_roles, require_columns
 from subtui.files.source import Source
 from subtui.model.errors import InputError
+from subtui.model.expressions import with_derived
 from subtui.model.table import Column, Table
 from subtui.model.text import count
 from subtui.model.where import rows_where
@@ -64,21 +66,27 @@ def read_columns(
     return to_columns(cells, options), cells.notes
 
 
-def read_table(source: Source, options: ReadOptions) -> Table:
+def read_plain(source: Source, options: ReadOptions) -> Table:
+    """Before `configure`."""
     with reading(source.path, options.encoding):
         columns, notes = read_columns(source, options)
-        return configure(_table(source.path.name, columns, notes), options)
+        return _table(source.path.name, columns, notes)
 
 
-def frame_table(frame: Any, options: ReadOptions) -> Table:
-    """From a pandas or Polars frame, an Arrow table or an array."""
+def read_table(source: Source, options: ReadOptions) -> Table:
+    table = read_plain(source, options)
+    with reading(source.path):
+        return configure(table, options)
+
+
+def plain_frame(frame: Any, options: ReadOptions) -> Table:
+    """From a pandas or Polars frame, an Arrow table or an array; before `configure`."""
     from subtui.files.binary import cells_of
     from subtui.files.cells import to_columns
 
     cells = cells_of(frame)
     table = _table("table", to_columns(cells, options), cells.notes)
-    index = frame.index if hasattr(frame, "iloc") else None
-    return configure(replace(table, index=index), options)
+    return replace(table, index=frame.index if hasattr(frame, "iloc") else None)
 
 
 def _table(name: str, columns: list[Column], notes: list[str]) -> Table:
@@ -90,8 +98,8 @@ def _table(name: str, columns: list[Column], notes: list[str]) -> Table:
 
 
 def configure(table: Table, options: ReadOptions) -> Table:
-    """Apply the user's roles and row filter."""
-    table = apply_options(table, options)
+    """Apply the user's derived columns, roles and row filter."""
+    table = apply_options(reduce(with_derived, options.derive, table), options)
     require_columns(table)
     if options.where:
         table = table.within(rows_where(table, options.where))

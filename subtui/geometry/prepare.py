@@ -44,6 +44,13 @@ class Prepared:
         """The rows, shuffled once. Every sample is a prefix of this."""
         return np.random.default_rng(self.seed).permutation(self.table.rows)
 
+    @cached_property
+    def independent(self) -> Array:
+        """Those of `order` that are the first of their unit. Evidence is counted in these."""
+        if self.table.replicates is None:
+            return self.order
+        return self.order[np.sort(np.unique(self.table.units[self.order], return_index=True)[1])]
+
     @property
     def shown(self) -> Array:
         """The rows that plots draw."""

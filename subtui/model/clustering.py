@@ -8,8 +8,9 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from subtui.model.arrays import Array
+from subtui.model.errors import unknown
 from subtui.model.labeller import Labeller
-from subtui.model.provenance import FromColumn, Provenance
+from subtui.model.provenance import FromColumn, Provenance, is_computed
 from subtui.model.table import NO_ROWS, Subspace, Table, cached_by_table
 
 MAX_CLUSTERS = 100_000
@@ -36,26 +37,56 @@ class Cluster:
 
 @dataclass(frozen=True, eq=False)
 class Clustering(Generic[P]):
-    """Clusters, which may overlap, among the `size` rows of a file.
+    """Clusters, which may overlap, among the rows of a `table`.
 
     `scope` has the rows that it speaks of, ascending, and `unassessed` those of them that could
-    not be judged. `model` labels further rows, if it came with one.
+    not be judged. `model` labels further rows, if it came with one. One that `is_corrected`
+    was changed by hand since.
     """
 
     name: str
     clusters: tuple[Cluster, ...]
     provenance: P
-    size: int
+    table: Table = field(repr=False)
     scope: Array = field(repr=False)
     unassessed: Array = field(default_factory=lambda: NO_ROWS, repr=False)
     model: Labeller | None = field(default=None, repr=False)
+    is_corrected: bool = False
 
     def __len__(self) -> int:
         return len(self.clusters)
 
     @property
+    def size(self) -> int:
+        return self.table.size
+
+    @property
     def names(self) -> list[str]:
         return [cluster.name or str(i) for i, cluster in enumerate(self.clusters)]
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether its clusters go by their numbers, and any names only describe them."""
+        return is_computed(self.provenance)
+
+    @property
+    def titles(self) -> list[str]:
+        """The names, each after its number if it goes by one."""
+        if not self.is_numbered:
+            return self.names
+        return [name if name.isdecimal() else f"{i} {name}" for i, name in enumerate(self.names)]
+
+    def find(self, cluster: str | int) -> int:
+        """By its name, in any letter case; or else by its number."""
+        text = str(cluster).strip()
+        for names in self.names, self.titles:
+            if text in names:
+                return names.index(text)
+            if (folded := [name.casefold() for name in names]).count(text.casefold()) == 1:
+                return folded.index(text.casefold())
+        if self.is_numbered and text.isdecimal() and int(text) < len(self):
+            return int(text)
+        raise unknown("cluster", text, self.titles)
 
     @property
     def columns(self) -> Subspace:
@@ -117,7 +148,7 @@ def from_clusters(
     name: str, clusters: Iterable[Cluster], provenance: Q, table: Table
 ) -> Clustering[Q]:
     """One that speaks of all the table's rows."""
-    return Clustering(name, tuple(clusters), provenance, table.size, table.rows)
+    return Clustering(name, tuple(clusters), provenance, table, table.rows)
 
 
 def from_statuses(
@@ -142,7 +173,7 @@ def from_statuses(
         empty = (Cluster(NO_ROWS, (), names[i] if names else str(i)) for i in range(model.count))
         clusters = tuple(filled.get(i, each) for i, each in enumerate(empty))
     unassessed = np.flatnonzero(statuses == NOT_ASSESSED)
-    return Clustering(name, clusters, provenance, table.size, table.rows, unassessed, model)
+    return Clustering(name, clusters, provenance, table, table.rows, unassessed, model)
 
 
 @cached_by_table

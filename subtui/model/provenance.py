@@ -27,8 +27,8 @@ _MEANINGS = {
 class Discovered:
     """`telling` has its columns, the most telling first.
 
-    `levels` label the same structure at several grains, the coarsest first. The clustering's own
-    `model` is one of them.
+    `levels` label the same structure at several grains, the coarsest first. One of them is the
+    grain that it was found at.
     """
 
     telling: tuple[str, ...]
@@ -65,10 +65,14 @@ class Marked:
 
 @dataclass(frozen=True)
 class Imported:
-    """From a file, or from a caller if there is no `path`. The file may say how it was run."""
+    """From a file, or from a caller if there is no `path`. The file may say how it was run.
+
+    It is `numbered` if it is known to be discovery's or an algorithm's.
+    """
 
     path: str | None = None
     run: Run | None = None
+    numbered: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,3 +104,12 @@ def path_of(provenance: Provenance) -> str | None:
     if isinstance(provenance, Pruned):
         return path_of(provenance.whole)
     return provenance.path if isinstance(provenance, Imported) else None
+
+
+def is_computed(provenance: Provenance) -> bool:
+    """Whether discovery or an algorithm made it."""
+    if isinstance(provenance, Pruned):
+        return is_computed(provenance.whole)
+    if isinstance(provenance, Imported):
+        return provenance.numbered
+    return isinstance(provenance, Discovered | Run)

@@ -1,6 +1,7 @@
 """A table in the file's own units."""
 
 import hashlib
+import re
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +9,6 @@ from enum import StrEnum
 from fnmatch import fnmatchcase
 from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -38,9 +38,12 @@ class Reason(StrEnum):
     COLUMNS_OPTION = "--columns"
     EXCLUDE_OPTION = "--exclude"
     NOT_IN_COLUMNS = "not in --columns"
+    REPLICATES_OPTION = "--replicates"
+    TRUTH_OPTION = "--truth"
     BY_HAND = "chosen by you"
 
 
+_REPLICATE_NUMBER = re.compile(r"(?<=.)[-_./ ]+(r|rep)?\d+$", re.IGNORECASE)
 NO_ROWS: Array = np.zeros(0, np.intp)
 
 
@@ -56,6 +59,8 @@ class Column:
     notes: tuple[str, ...] = ()
     declared: Sequence[str] = ()
     """Its classes in the order in which the file lists them, if it does."""
+    formula: str = ""
+    """What it is derived by, if it is not in the file."""
 
     @property
     def numeric(self) -> bool:
@@ -81,8 +86,10 @@ class Column:
         if self.levels is None:
             values = self.values + 0.0  # makes -0 into 0
             return np.where(self.empty, np.inf, values).astype("<f8", copy=False)
-        sums = [zlib.crc32(level.casefold().encode(errors="replace")) for level in self.levels]
-        return np.array([*sums, np.inf], "<f8")[self.values]
+        sums = np.full(len(self.levels) + 1, np.inf, "<f8")
+        for code in np.flatnonzero(np.bincount(self.values + 1)[1:]).tolist():
+            sums[code] = zlib.crc32(self.levels[code].casefold().encode(errors="replace"))
+        return sums[self.values]
 
     @cached_property
     def checksum(self) -> int:
@@ -131,6 +138,11 @@ class Table:
     blank: Array = field(default_factory=lambda: NO_ROWS, repr=False)
     index: Any = field(default=None, repr=False)
 
+    @cached_property
+    def derived_values(self) -> dict[object, Any]:
+        """For `cached_by_table`."""
+        return {}
+
     @property
     def size(self) -> int:
         """The number of data rows in the file."""
@@ -151,6 +163,11 @@ class Table:
         if not len(self.blank):
             return self
         return Table(self.name, tuple(column.take(self.filled_rows) for column in self.columns))
+
+    def underived(self) -> "Table":
+        """With only the file's own columns."""
+        own = tuple(column for column in self.columns if not column.formula)
+        return self if len(own) == len(self.columns) else replace(self, columns=own)
 
     def has_empty_cells(self, position: int) -> bool:
         return self.columns[position].missing > len(self.blank)
@@ -180,10 +197,31 @@ class Table:
         labels = self.having(Role.LABEL)
         return next((j for j in labels if self.columns[j].reason == Reason.LABEL_OPTION), None)
 
+    @property
+    def replicates(self) -> Column | None:
+        """The column that --replicates named."""
+        return next((c for c in self.columns if c.reason == Reason.REPLICATES_OPTION), None)
+
+    @cached_property
+    def units(self) -> Array:
+        """For each row a number that it shares with its replicates, and with no other row.
+
+        Names that all differ, such as 309_1 and 309_2, are taken without their last number.
+        """
+        if (column := self.replicates) is None:
+            return np.arange(self.size)
+        codes, names = column.categories
+        if len(names) == self.size - column.missing:
+            stems = [_REPLICATE_NUMBER.sub("", name) for name in names]
+            codes = np.append(np.unique(stems, return_inverse=True)[1], -1)[codes]
+        return np.where(codes < 0, len(names) + np.arange(self.size), codes)
+
     @cached_property
     def fingerprint(self) -> str:
-        """Follows from the numeric columns, whatever their roles, their order or the format."""
-        return fingerprint_of(self.size, {c.name: c.checksum for c in self.columns if c.numeric})
+        """Follows from the file's numbers, or else its text, whatever their roles and order."""
+        own = self.underived().columns
+        columns = [column for column in own if column.numeric] or own
+        return fingerprint_of(self.size, {column.name: column.checksum for column in columns})
 
     def names(self, subspace: Iterable[int]) -> list[str]:
         return [self.columns[j].name for j in subspace]
@@ -283,12 +321,11 @@ class Table:
 def cached_by_table(
     function: Callable[Concatenate[Table, Arguments], Value],
 ) -> Callable[Concatenate[Table, Arguments], Value]:
-    """Remembers each result for as long as its table lives. A result must not hold the table."""
-    results: WeakKeyDictionary[Table, dict[object, Value]] = WeakKeyDictionary()
+    """Remembers each result in its table."""
 
     @wraps(function)
     def cached(table: Table, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-        known, key = results.setdefault(table, {}), (args, tuple(kwargs.items()))
+        known, key = table.derived_values, (function.__qualname__, args, tuple(kwargs.items()))
         if key not in known:
             known[key] = function(table, *args, **kwargs)
         return known[key]

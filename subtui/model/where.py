@@ -1,20 +1,19 @@
-"""Row filters such as `fat > 10 and group != "Sweets"`. The text is parsed, never run."""
+"""Row filters such as `fat > 10 and sugar < fat / 2`. The text is parsed, never run."""
 
 import keyword
 import operator
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from subtui.model.arrays import Array
-from subtui.model.errors import InputError, unknown
+from subtui.model.errors import InputError, UnknownColumnError, unknown
+from subtui.model.expressions import MAX_DEPTH, Reader, unquoted
 from subtui.model.table import Column, Table
 
-_TOKEN = re.compile(
-    r"""\s*("[^"]*"|'[^']*'|(?:`[^`]*`)+|[<>!=]=|<>|&&|\|\||[<>=()~,&|]|[^\s<>!=()~,&|"'`]+)"""
-)
 _COMPARE: dict[str, Callable[..., Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -28,7 +27,6 @@ _COMPARE: dict[str, Callable[..., Any]] = {
 _AND, _OR = ("and", "&", "&&"), ("or", "|", "||")
 _TESTS = (*_COMPARE, "~", "in", "is", "not")
 _STOPS = {*_COMPARE, *_AND, *_OR, "~", "(", ")", ",", ""}
-_MAX_DEPTH = 50
 
 # The rows for which a test is true, and those for which it is false. As in SQL, a comparison
 # with an empty cell is neither.
@@ -48,46 +46,22 @@ def is_quotable(value: str) -> bool:
 
 def rows_where(table: Table, text: str) -> Array:
     """Those of the table's rows that pass the filter."""
-    parser = _Parser(table, text)
+    parser = _Parser(table, text, "filter")
     passed, _ = parser.either(0)
-    parser.expect("")
+    if parser.next:
+        raise parser.fault("'and', 'or' or the end")
     return table.rows[passed[table.rows]]
 
 
-class _Parser:
-    def __init__(self, table: Table, text: str) -> None:
-        self.table, self.tokens = table, _TOKEN.findall(text)[::-1]
-        if rest := _TOKEN.sub("", text).strip():
-            raise InputError(f"filter: stray {rest[0]}")
-
-    @property
-    def next(self) -> str:
-        return self.tokens[-1].lower() if self.tokens else ""
-
-    def take(self, *words: str) -> bool:
-        found = self.next in words
-        if found and self.tokens:
-            self.tokens.pop()
-        return found
-
-    def fault(self, wanted: str) -> InputError:
-        found = repr(self.tokens[-1]) if self.tokens else "the end"
-        return InputError(f"filter: expected {wanted}, found {found}")
-
-    def expect(self, word: str) -> None:
-        if not self.take(word):
-            raise self.fault(repr(word) if word else "'and', 'or' or the end")
-
-    def words(self, wanted: str, *stops: str) -> str:
-        if self.next.startswith("`"):
-            return self.tokens.pop()[1:-1].replace("``", "`")
-        if self.next.startswith(('"', "'")):
-            return self.tokens.pop()[1:-1]
+class _Parser(Reader):
+    def value(self) -> str:
+        if self.next.startswith(('"', "'", "`")):
+            return unquoted(self.pop())
         words = []
-        while self.next not in _STOPS and self.next not in stops:
-            words.append(self.tokens.pop())
+        while self.next not in _STOPS:
+            words.append(self.pop())
         if not words:
-            raise self.fault(wanted)
+            raise self.fault("a value")
         return " ".join(words)
 
     def either(self, depth: int) -> _Truth:
@@ -105,35 +79,99 @@ class _Parser:
         return true, false
 
     def term(self, depth: int) -> _Truth:
-        if depth > _MAX_DEPTH:
-            raise InputError(f"filter: nested more than {_MAX_DEPTH} deep")
+        if depth > MAX_DEPTH:
+            raise self.error(f"nested more than {MAX_DEPTH} deep")
         if self.take("not"):
             return self.term(depth + 1)[::-1]
-        if self.take("("):
+        start = self.at
+        try:
+            column = self.subject(depth)
+        except InputError:  # a bracket may hold tests, and not arithmetic
+            self.at = start
+            if not self.take("("):
+                raise
             inner = self.either(depth + 1)
             self.expect(")")
             return inner
-        column = self.table.columns[self.table.find(self.words("a column", *_TESTS))]
         if self.take("is"):
             negated = self.take("not")
             self.expect("empty")
             return (~column.empty, column.empty) if negated else (column.empty, ~column.empty)
         negated = self.take("not")
-        passed = self.test(column) ^ negated
-        return passed & ~column.empty, ~passed & ~column.empty
+        passed, is_known = self.test(column, depth)
+        passed = passed ^ negated
+        return passed & is_known, ~passed & is_known
 
-    def test(self, column: Column) -> Array:
+    def subject(self, depth: int) -> Column:
+        """What is tested: a column, or arithmetic."""
+        start = self.at
+        if (column := self.column()) and self.next in _TESTS:
+            return column
+        self.at = start
+        values = self.arithmetic(depth)
+        return Column(self.text[start : self.at].strip(), values)
+
+    def test(self, column: Column, depth: int) -> tuple[Array, Array]:
+        """The rows that pass, and those in which both sides are filled."""
         if self.take("in"):
             self.expect("(")
-            passed = _compare(column, "=", self.words("a value"))
+            passed = _compare(column, "=", self.value())
             while self.take(","):
-                passed |= _compare(column, "=", self.words("a value"))
+                passed |= _compare(column, "=", self.value())
             self.expect(")")
-            return passed
+            return passed, ~column.empty
         sign = self.next
         if not self.take(*_COMPARE, "~"):
-            raise self.fault("a comparison such as > or = (quote a name that holds signs)")
-        return _compare(column, sign, self.words("a value"))
+            raise self.fault("a comparison such as > or =")
+        if sign != "~" and (other := self.other_side(column, depth)):
+            return _compare_columns(column, sign, other), ~(column.empty | other.empty)
+        return _compare(column, sign, self.value()), ~column.empty
+
+    def other_side(self, column: Column, depth: int) -> Column | None:
+        """A column or arithmetic. None for a plain value, which comes first if it may be both."""
+        start, first = self.at, self.next
+        is_value = first.startswith(('"', "'")) or first in _STOPS - {"("}
+        if not is_value and not first.startswith(("`", "(")):
+            is_value = _is_value_of(column, self.value()) and self.next != "("
+            self.at = start
+        if is_value:
+            return None
+        if column.numeric:
+            return Column("a number", self.arithmetic(depth))
+        with suppress(UnknownColumnError):
+            if other := self.column():
+                return other
+        self.at = start
+        return None
+
+
+def _is_value_of(column: Column, text: str) -> bool:
+    if column.levels is not None:
+        return text.casefold() in map(str.casefold, column.levels)
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _compare_columns(column: Column, sign: str, other: Column) -> Array:
+    if column.numeric:
+        return _COMPARE[sign](column.values, other.values)
+    if other.numeric:
+        raise InputError(f"filter: {column.name!r} holds text, and {other.name!r} numbers")
+    (codes, names), (other_codes, other_names) = column.categories, other.categories
+    _require_order(column, sign, [*names, *other_names])
+    ranks = np.unique([name.casefold() for name in (*names, *other_names)], return_inverse=True)[1]
+    return _COMPARE[sign](ranks[codes], ranks[len(names) + other_codes])
+
+
+def _require_order(column: Column, sign: str, texts: list[str]) -> None:
+    needs_order = _COMPARE[sign] not in (operator.eq, operator.ne)
+    if needs_order and not all(re.match(r"\d{4}-\d\d", text) for text in texts):
+        raise InputError(
+            f"filter: {sign} needs numbers or YYYY-MM-DD dates, and {column.name!r} holds text"
+        )
 
 
 def _compare(column: Column, sign: str, value: str) -> Array:
@@ -152,10 +190,7 @@ def _compare(column: Column, sign: str, value: str) -> Array:
         elif wanted not in folded:
             raise unknown(f"{column.name} value", value, names[:1000])
         passed = [_COMPARE[sign](name, wanted) for name in folded]
-    elif all(re.match(r"\d{4}-\d\d", text) for text in [value, *names]):
-        passed = [_COMPARE[sign](name[: len(value)], value) for name in names]
     else:
-        raise InputError(
-            f"filter: {sign} needs numbers or YYYY-MM-DD dates, and {column.name!r} holds text"
-        )
+        _require_order(column, sign, [value, *names])
+        passed = [_COMPARE[sign](name[: len(value)], value) for name in names]
     return np.array([*passed, False])[codes]

@@ -63,7 +63,7 @@ class Topology(Similarity):
     )
 
     def matrix(self, prepared: Prepared, subspaces: Sequence[Subspace], pool: Pool) -> Work[Array]:
-        rows, total = prepared.order[:_POOL_ROWS], len(prepared.order)
+        rows, total = prepared.independent[:_POOL_ROWS], len(prepared.independent)
         wanted = np.clip(0.05 * total, *_QUERIES) if self.share is None else self.share * total
         queries = min(len(rows), int(np.ceil(wanted)))
         k = max(1, min(self.k, len(rows) // 3))

@@ -42,7 +42,7 @@ class Field:
 
     def paint(self, canvas: Canvas, active: bool = True) -> None:
         theme, at = canvas.theme, len(self.text) - self.after
-        before = self.text[:at]
+        before = self.text[max(0, at - 4 * canvas.width) : at]  # room for combining marks
         while before and width_of(before) > canvas.width - 2:
             before = before[1:]
         x = canvas.text(0, 0, before, theme.text | (UNDERLINE if self.fresh and active else 0))

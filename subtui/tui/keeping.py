@@ -1,9 +1,11 @@
 """Saving the workspace: by itself as work is done, and to a file when asked."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from subtui.files.options import ReadOptions
 from subtui.files.writing import Stamp
 from subtui.model.errors import InputError
 from subtui.model.progress import Work
@@ -13,7 +15,7 @@ from subtui.tui.paths import ask_for_path
 from subtui.tui.tab import Host
 from subtui.workspace import saved
 from subtui.workspace.autosave import Autosave, Offer, discard, is_hard_won, offers_for
-from subtui.workspace.state import SUFFIX, Workspace
+from subtui.workspace.state import MARKS, SUFFIX, Workspace
 from subtui.workspace.workbench import Workbench
 
 
@@ -24,6 +26,12 @@ def _substance(workspace: Workspace) -> tuple[object, ...]:
         for stage in workspace.stages
     ]
     return workspace.marks, workspace.results, workspace.truth, stages
+
+
+def _leaves_out_more(now: ReadOptions, before: ReadOptions) -> bool:
+    has_other_rows = now.where not in (None, before.where)
+    has_other_columns = now.columns not in ((), before.columns)
+    return has_other_rows or has_other_columns or not set(now.exclude) <= set(before.exclude)
 
 
 def _nothing() -> None:
@@ -53,9 +61,10 @@ class Keeper:
             lambda text: session.background.post(lambda: session.say(text)),
             replaces=None if workspace.carried else restored,
         )
-        self._kept = self._saved = None if restored else _substance(workspace)
-        if not restored:
-            session.background.start("looking for saved work", self._look(workspace), self._offer)
+        self._saved = None if restored else _substance(workspace)
+        self._kept, self._has_kept = self._saved, False
+        self._restored = restored
+        session.background.start("looking for saved work", self._look(workspace), self._offer)
 
     @staticmethod
     def _look(workspace: Workspace) -> Work[list[Offer]]:
@@ -63,27 +72,35 @@ class Keeper:
         return offers_for(workspace)
 
     def _offer(self, offers: list[Offer]) -> None:
-        self.offers = offers
-        if offers and not self.bench.workspace.carried:
+        self.offers = [offer for offer in offers if offer.path != self._restored]
+        if self.offers and not self._restored and not self.bench.workspace.carried:
             self.host.say(f"R restores unsaved work of {offers[0].when}: {offers[0].contents}")
 
     @property
     def is_saved(self) -> bool:
-        return _substance(self.bench.workspace) == self._saved
+        """Whether there is nothing new, and the file still has what was saved to it."""
+        is_intact = not self._file or Stamp.of(self._file.path) == self._file
+        return is_intact and _substance(self.bench.workspace) == self._saved
 
     def keep(self) -> None:
         """Autosave in the background, if there is anything new."""
         if (substance := _substance(self.bench.workspace)) != self._kept:
-            self._kept = substance
+            self._kept, self._has_kept = substance, True
             self._autosave.keep(self.bench.workspace)
+
+    def _keep_now(self) -> None:
+        """Also what is as it was opened, if that file has been replaced since."""
+        self.keep()
+        if not self._has_kept and not self.is_saved:
+            self._autosave.keep(self.bench.workspace)
+        self._autosave.flush()
 
     def leave(self, then: Callable[[], object]) -> None:
         """Autosave, and go on; but ask first if that failed and work would be lost."""
         if self.is_saved or not is_hard_won(self.bench.workspace):
             then()
             return
-        self.keep()
-        self._autosave.flush()
+        self._keep_now()
         if self._autosave.failure:  # there may be room by now
             self._autosave.keep(self.bench.workspace)
             self._autosave.flush()
@@ -98,7 +115,7 @@ class Keeper:
 
     def close(self, on_purpose: bool) -> None:
         """After a quit, a quick search or discovery alone does not stay on offer."""
-        self.keep()
+        self._keep_now()
         is_wanted = not on_purpose or is_hard_won(self.bench.workspace)
         self._autosave.close(keep=is_wanted and not self.is_saved)
 
@@ -121,8 +138,7 @@ class Keeper:
     @property
     def path(self) -> Path | None:
         """The file that holds the workspace as it is now, if there is one."""
-        is_current = self._file and self.is_saved and not self._file.is_stale
-        return self._file.path if self._file and is_current else None
+        return self._file.path if self._file and self.is_saved else None
 
     def do_restore(self) -> None:
         if not self.offers:
@@ -141,11 +157,14 @@ class Keeper:
             return
         now = self.bench.workspace
         workspace = saved.load(offer.path, now.whole.table, now.origin)
+        if _leaves_out_more(now.origin.read, workspace.origin.read):
+            carried = "restored the marks only: the rest was made with rows or columns left out now"
+            workspace = replace(now, marks=workspace.marks, carried=carried).with_view(colour=MARKS)
 
         def swap() -> None:
             self.close(on_purpose=True)
             self.bench.session.background.cancel_all()
-            self._reopen(Opening(workspace, file=self._file), offer.path)
+            self._reopen(Opening(workspace), offer.path)
             self.host.say(workspace.carried or f"restored {offer.contents}")
 
         self.leave(swap)

@@ -61,9 +61,9 @@ class Colouring:
     @classmethod
     def of(cls, clustering: Clustering) -> "Colouring":
         labels = np.where(clustering.statuses == MIXED, MIXED, clustering.statuses.clip(NO_CLUSTER))
-        if isinstance(clustering.provenance, Marked):
+        if isinstance(clustering.provenance, Marked) and len(clustering) <= MAX_CLASSES:
             return cls(clustering.name, labels, clustering.names, clustering.provenance.colours)
-        return cls.of_labels(clustering.name, labels, clustering.names)
+        return cls.of_labels(clustering.name, labels, clustering.titles)
 
 
 @dataclass(frozen=True, eq=False)

@@ -100,7 +100,14 @@ def is_hard_won(workspace: Workspace) -> bool:
         if stage.discovery:
             seconds += stage.discovery.seconds
     has_pins = any(stage.pinned for stage in workspace.stages)
-    return bool(len(workspace.marks) or has_pins or workspace.results or seconds > _A_WHILE)
+    has_corrections = any(each.is_corrected for each in workspace.alternatives)
+    return bool(
+        len(workspace.marks)
+        or has_pins
+        or has_corrections
+        or workspace.results
+        or seconds > _A_WHILE
+    )
 
 
 def _bytes_in(workspace: Workspace) -> int:

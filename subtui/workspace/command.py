@@ -50,6 +50,7 @@ def command_line(workspace: Workspace, data: str) -> str:
 def left_out(workspace: Workspace) -> list[str]:
     """The names of the clusterings that its command line does not give."""
     results = [each.name for each in workspace.results if not _option(workspace, each, "result")]
+    results += [each.name for each in workspace.alternatives if each.is_corrected]
     return [*results, "the marks"] if len(workspace.marks) else results
 
 
@@ -66,6 +67,8 @@ def _roles(table: Table) -> dict[str, tuple[str, ...]]:
 
 def _option(workspace: Workspace, clustering: Clustering, name: str) -> str:
     """The option that gives it, or nothing."""
+    if clustering.is_corrected:
+        return ""
     match clustering.provenance:
         case FromColumn(column=source) | Imported(path=str(source)):
             return f"--{name}={source}"

@@ -92,6 +92,11 @@ def _begun(workspace: Workspace, prepared: Prepared, description: str) -> Stage:
 
 
 def _with_stages(workspace: Workspace, *stages: Stage) -> Workspace:
+    """An alternative that was corrected by hand outlives its stage, as a result."""
+    kept = [answer for stage in stages for answer in stage.answers]
+    for answer in workspace.alternatives:
+        if answer.is_corrected and answer not in kept:
+            workspace = add_result(workspace, replace(answer, name=f"{answer.name} (corrected)"))
     workspace = replace(workspace, stages=stages)
     if set(workspace.view.focus) <= set(workspace.table.features):
         return workspace
@@ -144,7 +149,9 @@ def set_groups(workspace: Workspace, prepared: Prepared, groups: int) -> Workspa
 
 
 def set_unlike(workspace: Workspace, column: str | None) -> Workspace:
-    return workspace.with_stage(settings=replace(workspace.settings, unlike=column), discovery=None)
+    settings = replace(workspace.settings, unlike=column)
+    stage = replace(workspace.stage, settings=settings, discovery=None)
+    return _with_stages(workspace, *workspace.stages[:-1], stage)
 
 
 def toggle_pin(workspace: Workspace, subspace: Subspace, score: float) -> Workspace:

@@ -5,30 +5,32 @@ workspaces, because on screen the user goes on editing while it runs.
 """
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from subtui.algorithms.base import Algorithm
 from subtui.algorithms.running import Outcome, run_all
 from subtui.discovery import discover as discovery
-from subtui.discovery.labeller import label_rows
 from subtui.discovery.result import Discovery
+from subtui.discovery.version1 import Version1Labeller
 from subtui.evaluation import evaluate as evaluation
 from subtui.evaluation.criteria import assess
 from subtui.evaluation.pruning import Cover
+from subtui.explain import profile as profiling
+from subtui.explain.models import Model
+from subtui.explain.names import named
 from subtui.files.results import read_results, the_truth
 from subtui.files.roles import require_features
 from subtui.files.tables import reading
 from subtui.model.clustering import Clustering, from_statuses
 from subtui.model.errors import InputError
-from subtui.model.labeller import Labeller
 from subtui.model.progress import Progress, Work, converting
 from subtui.model.provenance import Imported
 from subtui.model.table import Subspace, Table
-from subtui.model.text import count
+from subtui.model.text import count, listed
 from subtui.parallel import Pool
 from subtui.subspaces.grouping import Hierarchy, group_subspaces
 from subtui.subspaces.search import Found
@@ -43,10 +45,14 @@ _FIRST_PICTURES = 0.2  # seconds for which the search leaves them the cores
 
 
 class Update(NamedTuple):
-    """`news` is worth saying on screen. Without a `change`, it says why a run gave nothing."""
+    """`news` is worth saying on screen. Without a `change`, it says why a run gave nothing.
+
+    If it `is_edit`, it is the user's own change, and can be undone.
+    """
 
     change: Change | None
     news: str = ""
+    is_edit: bool = False
 
 
 Job = Work[None]
@@ -162,8 +168,14 @@ def discover(workspace: Workspace, pool: Pool) -> Job:
     task, depth = workspace.stage.discovery_task, len(workspace.stages) - 1
     prefix = f"drill_{depth}_" if depth else ""
 
+    with_names = cache(partial(named, task.prepared))
+
     def update(found: object) -> Update | None:
-        return _setting(task, discovery=found) if isinstance(found, Discovery) else None
+        if not isinstance(found, Discovery):
+            return None
+        for answer in found.answers:
+            found = found.replacing(answer, with_names(answer))
+        return _setting(task, discovery=found)
 
     work = discovery.discover(task.prepared, pool, task.unlike, task.clusters, prefix)
     found = yield from converting(work, update)
@@ -205,13 +217,39 @@ def prune(workspace: Workspace, pool: Pool, share: float) -> Job:
     yield Progress("pruning", partial=Update(change))
 
 
-def apply(workspace: Workspace, pool: Pool, labellers: Mapping[str, Labeller]) -> Job:
-    """Add a result for each labeller, under its name."""
-    table = workspace.table
-    for done, (name, labeller) in enumerate(labellers.items(), 1):
-        statuses = label_rows(labeller, table, pool)
-        labelled = from_statuses(name, statuses, Imported(), table, model=labeller)
-        yield Progress("labelling rows", done, len(labellers), Update(adding([labelled], False)))
+def apply(workspace: Workspace, pool: Pool, models: Sequence[Model], allow_shift: bool) -> Job:
+    """Add a result for each model. If a column has plainly shifted, stop, or else say so.
+
+    The models of version 1 know of no shift, and are not held up by the others.
+    """
+    scopes = {model: model.scope(workspace.table, pool) for model in models}
+    shifted = {model: found for model in models if (found := model.shifts(scopes[model]))}
+    if shifted:
+        shifts = {each.column: str(each) for found in shifted.values() for each in found}
+        cause = f"a column has shifted or changed its unit: {listed(list(shifts.values()), 3)}"
+        if not allow_shift:
+            if not any(isinstance(model.labeller, Version1Labeller) for model in models):
+                raise InputError(f"{cause}; --allow-shift labels the rows all the same")
+            scopes = {model: table for model, table in scopes.items() if model not in shifted}
+            cause += f"; so {listed([model.name for model in shifted], 3)} gave no labels"
+        yield Progress("labelling rows", partial=Update(None, cause))
+    for done, (model, table) in enumerate(scopes.items(), 1):
+        statuses, provenance = model.statuses(table, pool), Imported(numbered=model.numbered)
+        labelled = from_statuses(
+            model.name, statuses, provenance, table, (), model.names, model.labeller
+        )
+        yield Progress("labelling rows", done, len(models), Update(adding([labelled], False)))
+
+
+def profile(
+    workspace: Workspace,
+    pool: Pool,
+    clustering: Clustering,
+    against: str | int | None = None,
+    within: str | None = None,
+) -> Work[profiling.Profile]:
+    """Like an evaluation, this follows from the workspace and is not a part of it."""
+    return profiling.profile(workspace.prepared_for(clustering), clustering, pool, against, within)
 
 
 def read_clusterings(given: "str | Path", table: Table, as_truth: bool) -> list[Clustering]:

@@ -9,12 +9,10 @@ import numpy as np
 
 from subtui.model.arrays import Array
 from subtui.model.clustering import Cluster, Clustering
-from subtui.model.errors import InputError
 from subtui.model.provenance import Marked
-from subtui.model.table import Subspace
+from subtui.model.table import Subspace, Table
 from subtui.model.text import unused_name
 
-MAX_MARKS = 26  # without colours, each is drawn as a letter
 Marks = Clustering[Marked]
 
 
@@ -23,18 +21,18 @@ class Mark(NamedTuple):
     colour: int
 
 
-def marks_of(classes: Iterable[Mark], size: int) -> Marks:
+def marks_of(classes: Iterable[Mark], table: Table) -> Marks:
     """Without the classes that have no rows."""
     kept = [mark for mark in classes if len(mark.cluster.rows)]
-    if len(kept) > MAX_MARKS:
-        raise InputError(f"that makes {len(kept):,} marked classes; the limit is {MAX_MARKS}")
     clusters = tuple(mark.cluster for mark in kept)
-    scope = np.flatnonzero(_mask([cluster.rows for cluster in clusters], size)).astype(np.int32)
-    return Clustering("marks", clusters, Marked(tuple(mark.colour for mark in kept)), size, scope)
+    scope = np.flatnonzero(_mask([cluster.rows for cluster in clusters], table.size)).astype(
+        np.int32
+    )
+    return Clustering("marks", clusters, Marked(tuple(mark.colour for mark in kept)), table, scope)
 
 
-def no_marks(size: int) -> Marks:
-    return marks_of([], size)
+def no_marks(table: Table) -> Marks:
+    return marks_of([], table)
 
 
 def marked(marks: Marks, rows: Array, name: str, columns: Subspace) -> Marks:
@@ -43,12 +41,12 @@ def marked(marks: Marks, rows: Array, name: str, columns: Subspace) -> Marks:
     for i, (cluster, colour) in enumerate(classes):
         if cluster.name == name:
             classes[i] = Mark(replace(cluster, rows=np.union1d(cluster.rows, rows)), colour)
-            return marks_of(classes, marks.size)
-    return _with_more(classes, [Cluster(rows, columns, name)], marks.size)
+            return marks_of(classes, marks.table)
+    return _with_more(classes, [Cluster(rows, columns, name)], marks.table)
 
 
 def unmarked(marks: Marks, rows: Array) -> Marks:
-    return marks_of(_without(marks, [rows]), marks.size)
+    return marks_of(_without(marks, [rows]), marks.table)
 
 
 def replaced(clustering: Clustering) -> Marks:
@@ -56,7 +54,9 @@ def replaced(clustering: Clustering) -> Marks:
     if isinstance(clustering.provenance, Marked):
         return replace(clustering, name="marks")
     named = zip(clustering.clusters, clustering.names, strict=True)
-    return _with_more([], [replace(cluster, name=name) for cluster, name in named], clustering.size)
+    return _with_more(
+        [], [replace(cluster, name=name) for cluster, name in named], clustering.table
+    )
 
 
 def split(marks: Marks, clustering: Clustering, within: Array) -> Marks:
@@ -69,10 +69,10 @@ def split(marks: Marks, clustering: Clustering, within: Array) -> Marks:
         if len(rows := cluster.rows[is_within[cluster.rows]]):
             before = np.unique(marks.statuses[rows])
             if len(before) == 1 and before[0] >= 0:
-                name = f"{marks.names[before[0]]}_{name}"
+                name = f"{marks.names[before[0]]} / {name}"
             parts.append(Cluster(rows, cluster.columns, unused_name(name, taken)))
             taken.add(parts[-1].name)
-    return _with_more(_without(marks, [part.rows for part in parts]), parts, marks.size)
+    return _with_more(_without(marks, [part.rows for part in parts]), parts, marks.table)
 
 
 def _mask(row_sets: list[Array], size: int) -> Array:
@@ -90,7 +90,7 @@ def _without(marks: Marks, row_sets: list[Array]) -> list[Mark]:
     ]
 
 
-def _with_more(classes: list[Mark], clusters: list[Cluster], size: int) -> Marks:
+def _with_more(classes: list[Mark], clusters: list[Cluster], table: Table) -> Marks:
     used = {mark.colour for mark in classes if len(mark.cluster.rows)}
     free = (colour for colour in count() if colour not in used)
-    return marks_of([*classes, *map(Mark, clusters, free)], size)
+    return marks_of([*classes, *map(Mark, clusters, free)], table)

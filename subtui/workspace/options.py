@@ -12,7 +12,7 @@ from subtui.model.spec import parse_spec
 from subtui.subspaces.scores.custom import Custom
 from subtui.workspace.settings import UNITS, Settings
 
-_LISTS = ("na", "label", "id", "columns", "exclude")
+_LISTS = ("na", "label", "id", "columns", "exclude", "derive")
 _LEAST = {
     "seed": 0,
     "header": 0,

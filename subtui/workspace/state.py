@@ -92,7 +92,7 @@ class Workspace:
         return cls(
             origin,
             (stage,),
-            no_marks(table.size),
+            no_marks(table),
             Selection.empty(table.size),
             view=View(colour=colour),
         )
@@ -150,6 +150,11 @@ class Workspace:
             if clustering and clustering not in found.values():
                 found[Key(kind, clustering.name)] = clustering
         return found
+
+    def prepared_for(self, clustering: Clustering) -> Prepared:
+        """The rows that it is explained among: those of its drill, if that is still open."""
+        own = (stage for stage in self.stages if stage.table is clustering.table)
+        return next(own, self.stages[0]).prepared
 
     def key_of(self, clustering: Clustering) -> Key | None:
         return next((key for key, each in self.candidates.items() if each is clustering), None)

@@ -42,7 +42,11 @@ class Study:
 
     @cached_property
     def names(self) -> list[str]:
-        return self.quality.clustering.names
+        """Short ones: a cluster that has a number goes by that."""
+        clustering = self.quality.clustering
+        return (
+            list(map(str, range(len(clustering)))) if clustering.is_numbered else clustering.names
+        )
 
     @property
     def clusters(self) -> tuple[Cluster, ...]:

@@ -139,7 +139,12 @@ class Workbench:
 
     def _start(self, name: str, task: object, job: Job) -> None:
         def arrived(update: Update) -> None:
-            if update.change:
+            if update.change and update.is_edit:
+                try:
+                    self.edit(update.change)
+                except InputError as error:
+                    self.session.say(str(error))
+            elif update.change:
                 self.apply(update.change)
             if update.news:
                 self.session.say(update.news)

@@ -17,6 +17,9 @@ TABLE = Table(
         Column(
             "day", np.array([0, 1, 2, 2]), ["2020-01-05", "2020-02-01", "2021-01-01"], Role.LABEL
         ),
+        Column("B-Mag", np.array([2, 4, 1, 9.0])),
+        Column("7", np.array([0, 0, 0, 99.0])),
+        Column("due", np.array([0, 0, 1, -1]), ["2020-01-20", "2021-01-01"], Role.LABEL),
     ),
 )
 
@@ -34,6 +37,16 @@ TABLE = Table(
         ("'Kind (a)' ~ EE", [1, 2]),
         ("day <= 2020-02", [0, 1]),
         ("body mass>-1&&body mass<=5", [0, 1]),
+        ("body mass > B-Mag", [1]),
+        ("not body mass > B-Mag", [0, 3]),
+        ("body mass-b-mag >= 0", [1, 3]),
+        ("((body mass + 1) / 2 = sqrt(B-Mag) + 1) or (abs(-B-Mag) < 2)", [1, 2]),
+        ("Kind (a) = seed and B-Mag > 2 * 1", [1]),
+        ("7 > 1", [3]),
+        ("body mass > 7", [3]),
+        ("body mass > `7`", [0, 1]),
+        ("day > due", [1]),
+        ("day = due", [2]),
     ],
 )
 def test_filters(text, rows):
@@ -49,7 +62,11 @@ def test_a_wrong_filter_is_refused(text):
         rows_where(TABLE, text)
 
 
-@given(st.lists(st.sampled_from([*"()><=,~1'", "body mass", "day", "and", "not", "in", "is"])))
+@given(
+    st.lists(
+        st.sampled_from([*"()><=,~1'-*^", "log(", "body mass", "day", "and", "not", "in", "is"])
+    )
+)
 def test_no_text_does_more_than_pick_rows(words):
     with contextlib.suppress(InputError):
         assert set(rows_where(TABLE, " ".join(words))) <= {0, 1, 2, 3}

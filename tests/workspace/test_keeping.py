@@ -33,8 +33,10 @@ def drilled():
 def test_adopting_in_a_drill_splits_that_class_only():
     driver = drilled()
     before, after = marks_of(driver.workspace), marks_of(driver.press("A").workspace)
-    assert list(after) == ["1", "0_0", "0_1", "0_2", "0_3"] and after.pop("1") == before["1"]
-    assert sorted(row for rows in after.values() for row in rows) == before["0"]
+    split, other = before
+    assert after.pop(other) == before[other]
+    assert len(after) == 4 and all(name.startswith(f"{split} / ") for name in after)
+    assert sorted(row for rows in after.values() for row in rows) == before[split]
     assert marks_of(driver.press("u").workspace) == before
 
 
@@ -42,12 +44,12 @@ def test_a_drill_keeps_the_outer_alternatives():
     driver = drilled().press("W enter e 'table enter enter e 'report enter enter")
     names = ["alternative_1", "alternative_2", "drill_1_alternative_1"]
     assert [each.name for each in saved.load(Path("t.subtui")).alternatives] == names
-    assert list(subtui.apply("t.subtui", TABLE).labels) == names
+    assert list(subtui.apply("t.subtui", TABLE).labels) == [*names, "marks"]
     assert all(name in Path("t-report.html").read_text() for name in names)
     exported = pd.read_csv("t-labelled.csv")
     assert exported[names[2]].notna().equals(exported[names[0]] == 0)
     driver.press("backspace 0 v 'x enter d W enter")
-    assert list(subtui.apply("t.subtui", TABLE).labels) == names[:2]
+    assert list(subtui.apply("t.subtui", TABLE).labels) == [*names[:2], "marks"]
 
 
 def test_undo_brings_back_a_drill_and_takes_back_no_result():
@@ -147,3 +149,18 @@ def test_marks_do_not_go_to_other_records_with_the_same_numbers():
     with pytest.raises(subtui.InputError, match="none of the marked rows"):
         saved.load(Path("t.subtui"))
     assert not Driver(TABLE, tab="data").settle().shell.keeper.offers
+
+
+def test_restored_work_does_not_replace_a_file_unasked():
+    quit_(Driver(TABLE, tab="data").press("v 'a enter m 'old enter"))
+    driver = Driver(TABLE, tab="data").press("v 'b enter m 'precious enter W enter R enter W enter")
+    assert "exists" in driver.text and saved.load(Path("t.subtui")).marks.names == ["precious"]
+
+
+def test_restoring_brings_back_nothing_that_is_excluded_now():
+    quit_(Driver(TABLE, tab="data").press("v 'a enter m 'old enter"))
+    workspace = Driver(TABLE, tab="data", exclude="d1").press("R enter").workspace
+    assert (
+        workspace.marks.names == ["old"]
+        and workspace.table.columns[workspace.table.find("d1")].is_excluded
+    )

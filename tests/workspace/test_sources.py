@@ -53,7 +53,8 @@ def test_every_source_goes_the_same_way(name, tmp_path, monkeypatch):
     assert driver.shell.bench.studies.measures(driver.workspace, clustering)["ari"] > 0.99
 
     driver.press("e 'result enter 'out.csv enter")
-    exported = pd.read_csv("out.csv")[name]
+    exported = pd.read_csv("out.csv")
+    exported = exported.get(f"{name}_name", exported[name])
     assert exported.notna().tolist() == is_inside.tolist()
     assert exported.dropna().astype(str).str.removesuffix(".0").tolist() == [
         clustering.names[label] for label in clustering.labels[is_inside]

@@ -33,7 +33,7 @@ class Sample:
     def draw(cls, prepared: Prepared, size: int, marks: Array | None = None) -> "Sample":
         table = prepared.table
         holes = any(map(table.has_empty_cells, table.features))
-        rows = prepared.order[: size * (_SPARE_ROWS if holes else 1)]
+        rows = prepared.independent[: size * (_SPARE_ROWS if holes else 1)]
         return cls(prepared, rows, min(size, len(rows)), marks)
 
     @property

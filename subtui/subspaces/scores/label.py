@@ -13,6 +13,7 @@ from subtui.subspaces.scores.base import Sample, Score, Scorer
 
 _QUERIES = 240
 _MAX_ROWS = 2000
+_ROWS_OF_A_UNIT = 6  # that take part; each more is a further neighbour to find and to pass over
 
 
 @dataclass(frozen=True)
@@ -43,17 +44,22 @@ class Label(Score):
 class _LabelScorer(Scorer):
     def __init__(self, sample: Sample, classes: Array, k: int, own: int | None) -> None:
         super().__init__(sample)
-        order = sample.prepared.order
-        rows = order[classes[order] >= 0]
+        order, table = sample.prepared.order, sample.prepared.table
+        rows, self._spare, size = order[classes[order] >= 0], 0, sample.size
+        if table.replicates:
+            rows, self._spare = (
+                rows[_turns(table.units[rows]) < _ROWS_OF_A_UNIT],
+                _ROWS_OF_A_UNIT - 1,
+            )
+            size *= _ROWS_OF_A_UNIT
         codes = np.unique(classes[rows], return_inverse=True)[1]
         sizes = np.bincount(codes)
         if np.count_nonzero(sizes > 1) < 2:
             raise InputError("the label score needs two classes with two rows each")
         # The classes take turns to be queried, so that a small one counts as much as a large one.
-        turn = np.empty(len(rows), np.intp)
-        turn[np.argsort(codes, kind="stable")] = np.concatenate(list(map(np.arange, sizes)))
-        queries = np.argsort(np.where(sizes[codes] > 1, turn, len(rows)), kind="stable")[:_QUERIES]
-        others = np.setdiff1d(np.arange(min(len(rows), sample.size, _MAX_ROWS)), queries)
+        turns = np.where(sizes[codes] > 1, _turns(codes), len(rows))
+        queries = np.argsort(turns, kind="stable")[:_QUERIES]
+        others = np.setdiff1d(np.arange(min(len(rows), size, _MAX_ROWS)), queries)
         chosen = np.concatenate([queries, others])
         self._codes = np.unique(codes[chosen], return_inverse=True)[1]
         self._queries, self._k = len(queries), min(k, max(1, len(chosen) // 3))
@@ -62,19 +68,43 @@ class _LabelScorer(Scorer):
             raise InputError("the label score needs a column besides the label")
         self._values = sample.prepared.matrix(self.columns, rows[chosen])
         self._least = min(sample.least_rows(self._k), len(chosen))
-        self.chance = 0.01 + 2 / (self._queries * self._k) ** 0.5
+        self._units = np.unique(table.units[rows[chosen]], return_inverse=True)[1]
+        # Replicates ask the same question, and may all get their answer from one other unit.
+        answers = max(1, self._k / np.bincount(self._units).mean())
+        self.chance = 0.01 + 2 / (len(set(self._units[: self._queries])) * answers) ** 0.5
 
     def __call__(self, subspaces: Array) -> Array:
         return np.array([self._purity(np.searchsorted(self.columns, each)) for each in subspaces])
 
     def _purity(self, lines: Array) -> float:
         complete = ~np.isnan(self._values[lines]).any(0)
-        lists = kernels.agreement.neighbour_lists(self._values, lines, self._queries, self._k)
+        wanted = self._k + self._spare
+        lists = kernels.agreement.neighbour_lists(self._values, lines, self._queries, wanted)
         asked = np.flatnonzero(lists[:, 0] != kernels.agreement.ABSENT)
         if complete.sum() < self._least or not len(asked):
             return np.nan
         own, sizes = self._codes[asked], np.bincount(self._codes[complete])
-        same = (self._codes[lists[asked]] == own[:, None]).mean(1)
-        chance, most = (sizes[own] - 1) / (complete.sum() - 1), (sizes[own] - 1) / self._k
+        lists, peers, others = lists[asked], sizes[own] - 1, complete.sum() - 1
+        if self._spare:
+            lists = self._of_other_units(lists, asked, lines)
+            is_replicate = (self._units[asked, None] == self._units) & complete
+            peers = sizes[own] - (is_replicate & (self._codes == own[:, None])).sum(1)
+            others = complete.sum() - is_replicate.sum(1)
+        same = (self._codes[lists] == own[:, None]).mean(1)
+        chance, most = peers / others, peers / self._k
         gains = (same - chance) / np.maximum(np.minimum(most, 1) - chance, 1e-9)
         return float(np.average(gains, weights=1 / np.bincount(own)[own]))
+
+    def _of_other_units(self, lists: Array, asked: Array, lines: Array) -> Array:
+        """The k nearest of each list that are no replicates of the row that it is for."""
+        values = self._values[lines]
+        squares = np.square(values[:, lists] - values[:, asked, None]).sum(axis=0)
+        squares[self._units[lists] == self._units[asked, None]] = np.inf
+        return np.take_along_axis(lists, np.argsort(squares, kind="stable")[:, : self._k], axis=1)
+
+
+def _turns(keys: Array) -> Array:
+    """For each entry, how many before it have the same key."""
+    order, turns = np.argsort(keys, kind="stable"), np.empty(len(keys), np.intp)
+    turns[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return turns

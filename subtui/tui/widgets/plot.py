@@ -28,7 +28,8 @@ def inked(
     chars = BRAILLE + bits
     if theme.mono:
         letters = np.array(
-            [0] * FIRST_CLASS + [ord(LETTERS[i].lower()) for i in ink.colouring.colours]
+            [0] * FIRST_CLASS
+            + [ord(LETTERS[i % len(LETTERS)].lower()) for i in ink.colouring.colours]
         )
         chars = np.where(
             (cells.code >= FIRST_CLASS) & ~cells.mixed & (bits > 0), letters[cells.code], chars

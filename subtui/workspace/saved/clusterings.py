@@ -1,12 +1,10 @@
-"""A clustering as a record, and back. Its labellers go to the document's list of `models`."""
+"""A clustering as a record, and back."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from subtui.model.clustering import Cluster, Clustering, flattened
-from subtui.model.labeller import Labeller
 from subtui.model.provenance import (
     Discovered,
     Evidence,
@@ -18,30 +16,13 @@ from subtui.model.provenance import (
     Run,
 )
 from subtui.model.table import Table
-from subtui.workspace.marks import MAX_MARKS, Mark, Marks, marks_of
+from subtui.workspace.marks import Mark, Marks, marks_of
 from subtui.workspace.saved.labellers import labeller_from, labeller_record
 from subtui.workspace.saved.records import Places, Record, require, rows_record, subspace_from
 
 
-def model_record(clustering: Clustering, kind: str) -> Record:
-    """`kind` is alternative, segments or other."""
-    assert clustering.model
-    provenance = clustering.provenance
-    levels = provenance.levels if isinstance(provenance, Discovered) else (clustering.model,)
-    return {
-        "name": clustering.name,
-        "kind": kind,
-        "levels": list(map(labeller_record, levels)),
-        "level": levels.index(clustering.model),
-    }
-
-
-def clustering_record(
-    clustering: Clustering, table: Table, models: list[Record], kind: str = "other"
-) -> Record:
+def clustering_record(clustering: Clustering, table: Table) -> Record:
     rows, starts = flattened([cluster.rows for cluster in clustering.clusters])
-    if clustering.model:
-        models.append(model_record(clustering, kind))
     return {
         "name": clustering.name,
         "provenance": _provenance_record(clustering.provenance),
@@ -51,40 +32,35 @@ def clustering_record(
         "starts": starts,
         "scope": rows_record(clustering.scope, table.size),
         "unassessed": clustering.unassessed,
-        "model": len(models) - 1 if clustering.model else None,
+        "corrected": clustering.is_corrected,
+        "labeller": clustering.model and labeller_record(clustering.model),
     }
 
 
-def clustering_from(
-    record: Record, table: Table, places: Places, models: Sequence[Record]
-) -> Clustering:
-    levels: tuple[Labeller, ...] = ()
-    model = None
-    if record["model"] is not None:
-        saved = models[record["model"]]
-        levels = tuple(map(labeller_from, saved["levels"]))
-        model = levels[saved["level"]]
+def clustering_from(record: Record, table: Table, places: Places) -> Clustering:
+    model = record["labeller"] and labeller_from(record["labeller"])
     clusters = _clusters_from(record, table, places)
     require(all(len(cluster.rows) for cluster in clusters))
-    provenance = _provenance_from(record["provenance"], levels)
+    provenance = _provenance_from(record["provenance"])
     if isinstance(provenance, Discovered):
-        require(model and table.positions(provenance.telling))
+        require(table.positions(provenance.telling))
     return Clustering(
         name=str(record["name"]),
         clusters=clusters,
         provenance=provenance,
-        size=table.size,
+        table=table,
         scope=table.filled_rows if record["scope"] is None else places.of(record["scope"]),
         unassessed=places.of(record["unassessed"]),
         model=model,
+        is_corrected=bool(record["corrected"]),
     )
 
 
 def marks_from(record: Record, table: Table, places: Places) -> Marks:
     colours = list(map(int, record["provenance"]["colours"]))
-    require(all(0 <= colour < MAX_MARKS for colour in colours))
+    require(all(colour >= 0 for colour in colours))
     classes = zip(_clusters_from(record, table, places), colours, strict=True)
-    return marks_of((Mark(*each) for each in classes), table.size)
+    return marks_of((Mark(*each) for each in classes), table)
 
 
 def _clusters_from(record: Record, table: Table, places: Places) -> tuple[Cluster, ...]:
@@ -110,6 +86,7 @@ def _provenance_record(provenance: Provenance) -> Record:
                 "evidence": provenance.evidence,
                 "strength": provenance.strength,
                 "stability": provenance.stability,
+                "levels": list(map(labeller_record, provenance.levels)),
                 "follows_row_order": provenance.follows_row_order,
             }
         case Run():
@@ -126,14 +103,19 @@ def _provenance_record(provenance: Provenance) -> Record:
             return {"kind": "column", "column": column}
         case Marked(colours):
             return {"kind": "marked", "colours": colours}
-        case Imported(path, run):
-            return {"kind": "imported", "path": path, "run": run and _provenance_record(run)}
+        case Imported(path, run, numbered):
+            return {
+                "kind": "imported",
+                "path": path,
+                "run": run and _provenance_record(run),
+                "numbered": numbered,
+            }
         case Pruned(whole, kept, stands_for):
             pruning = {"kept": kept, "stands_for": stands_for}
             return {"kind": "pruned", "whole": _provenance_record(whole), **pruning}
 
 
-def _provenance_from(record: Record, levels: tuple[Labeller, ...]) -> Provenance:
+def _provenance_from(record: Record) -> Provenance:
     match record["kind"]:
         case "discovered":
             return Discovered(
@@ -141,7 +123,7 @@ def _provenance_from(record: Record, levels: tuple[Labeller, ...]) -> Provenance
                 evidence=Evidence(record["evidence"]),
                 strength=float(record["strength"]),
                 stability=float(record["stability"]),
-                levels=levels,
+                levels=tuple(map(labeller_from, record["levels"])),
                 follows_row_order=bool(record["follows_row_order"]),
             )
         case "run":
@@ -152,10 +134,10 @@ def _provenance_from(record: Record, levels: tuple[Labeller, ...]) -> Provenance
             return Marked(tuple(map(int, record["colours"])))
         case "imported":
             path, run = record["path"], record["run"]
-            return Imported(path and str(path), run and _run_from(run))
+            return Imported(path and str(path), run and _run_from(run), bool(record["numbered"]))
         case "pruned":
             return Pruned(
-                _provenance_from(record["whole"], levels),
+                _provenance_from(record["whole"]),
                 tuple(map(int, record["kept"])),
                 tuple(tuple(map(int, group)) for group in record["stands_for"]),
             )

@@ -29,11 +29,10 @@ _DAMAGE = (
 
 
 class Summary(NamedTuple):
-    """What can be told of a file without its table. Marks and pins are `own_work`."""
+    """What can be told of a file without its table. Marks, pins and corrections are `own_work`."""
 
     contents: str
     has_own_work: bool
-    results: list[str]
 
 
 def write(document: Record, path: Path, mode: int = 0o666) -> None:
@@ -66,22 +65,41 @@ def opened(path: Path) -> Iterator[Record]:
         yield migrated(document) if document["version"] == 1 else document
 
 
+def _answers(stage: Record) -> list[Record]:
+    discovery = stage["discovery"] or {"alternatives": []}
+    return [*discovery["alternatives"], *filter(None, [discovery.get("segments")])]
+
+
+def _is_corrected(clustering: Record) -> bool:
+    return bool(clustering.get("corrected"))
+
+
 def summary_of(path: Path) -> Summary:
     with _read(path, arrays=False) as document:
+        made = [
+            *document["results"],
+            *(each for stage in document["stages"] for each in _answers(stage)),
+        ]
         has_pins = any(stage["pinned"] for stage in document["stages"])
         return Summary(
             str(document["contents"]),
-            bool(document["marks"]["names"]) or has_pins,
-            [str(result["name"]) for result in document["results"]],
+            bool(document["marks"]["names"]) or has_pins or any(map(_is_corrected, made)),
         )
 
 
 def without_computed(document: Record) -> Record:
     """The same without what can be computed again: searches, alternatives and algorithms' runs."""
     nothing = {"found": None, "searched": False, "hierarchy": None, "discovery": None}
-    results = [each for each in document["results"] if each["provenance"]["kind"] == "imported"]
+    results = [
+        each
+        for each in document["results"]
+        if each["provenance"]["kind"] == "imported" or _is_corrected(each)
+    ]
+    results += [
+        each for stage in document["stages"] for each in _answers(stage) if _is_corrected(each)
+    ]
     return document | {
-        "contents": "marks, pins and imports; the rest made room",
+        "contents": "your own work; the rest made room",
         "stages": [stage | nothing for stage in document["stages"]],
         "results": results,
     }

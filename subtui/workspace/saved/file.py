@@ -1,10 +1,13 @@
 """Saving a workspace, and opening one."""
 
 import os
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
-from typing import NamedTuple
 
-from subtui.discovery.result import Alternative
+import numpy as np
+
+from subtui.explain.models import Model
 from subtui.files.fitting import refitted
 from subtui.files.options import ReadOptions
 from subtui.files.source import Source
@@ -12,61 +15,54 @@ from subtui.files.tables import read_table
 from subtui.geometry.methods import METHODS
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
-from subtui.model.labeller import Labeller
-from subtui.model.provenance import Evidence
+from subtui.model.expressions import with_derived
+from subtui.model.provenance import Imported, run_of
 from subtui.model.spec import parse_spec
-from subtui.model.table import Table
+from subtui.model.table import Reason, Table
 from subtui.model.text import count
+from subtui.model.where import rows_where
+from subtui.workspace.models import modelled, models_of
 from subtui.workspace.options import read_options_from
 from subtui.workspace.saved import identity
 from subtui.workspace.saved.clusterings import (
     clustering_from,
     clustering_record,
     marks_from,
-    model_record,
 )
 from subtui.workspace.saved.document import opened, write
-from subtui.workspace.saved.labellers import labeller_from
+from subtui.workspace.saved.models import model_from, model_record
 from subtui.workspace.saved.records import Places, Record
 from subtui.workspace.saved.stages import begun_stage_from, stage_from, stage_record
 from subtui.workspace.saved.tables import cells_record, read_record, table_from
 from subtui.workspace.selection import Mode, Selection
 from subtui.workspace.state import Key, Kind, Origin, View, Workspace
 
-
-class Model(NamedTuple):
-    """`kind` is alternative or segments."""
-
-    kind: str
-    labeller: Labeller
-
-
-def _kind_of(answer: Alternative) -> str:
-    return "segments" if answer.provenance.evidence is Evidence.NONE else "alternative"
-
-
-def models_of(workspace: Workspace) -> dict[str, Model]:
-    answers = workspace.alternatives
-    return {each.name: Model(_kind_of(each), each.model) for each in answers if each.model}
+_MOST_FITTED = 4  # classifiers when saving, so that a sweep saves quickly; `apply` fits any others
 
 
 def save(workspace: Workspace, path: Path) -> None:
     """A table that has no file is saved too."""
-    write(document_of(workspace, path, with_cells=workspace.origin.path is None), path)
+    document = document_of(workspace, path, with_cells=workspace.origin.path is None)
+    labelled = modelled(workspace)
+    lacking = [clustering for clustering in labelled if not clustering.model][_MOST_FITTED:]
+    models = models_of(workspace, [each for each in labelled if each not in lacking])
+    write(
+        document | {"models": list(map(model_record, models)), "has_all_models": not lacking}, path
+    )
 
 
 def save_models(workspace: Workspace, path: Path) -> None:
     """Only what `apply` needs, which says nothing about any one row."""
-    models = [model_record(each, _kind_of(each)) for each in workspace.alternatives]
-    if not models:
-        raise InputError("there is no model to save: only alternatives and segments have one")
-    read = read_record(ReadOptions(na=workspace.origin.read.na))
-    write({"table": {"read": read}, "models": models, "stages": []}, path)
+    if not (models := list(map(model_record, models_of(workspace, modelled(workspace))))):
+        raise InputError("there is no clustering to save a model of")
+    read = workspace.origin.read
+    about = {"read": read_record(ReadOptions(na=read.na, derive=read.derive))}
+    write({"table": about, "models": models, "has_all_models": True, "stages": []}, path)
 
 
 def document_of(workspace: Workspace, path: Path, with_cells: bool) -> Record:
+    """Without the models for `apply`, which take a while to fit."""
     table, view, truth = workspace.whole.table, workspace.view, workspace.truth
-    models: list[Record] = []
     return {
         "partial": workspace.partial,
         "contents": workspace.contents,
@@ -79,11 +75,12 @@ def document_of(workspace: Workspace, path: Path, with_cells: bool) -> Record:
             "cells": cells_record(table, _withheld(workspace)) if with_cells else None,
             "blank": table.blank,
         },
-        "stages": [stage_record(stage, models) for stage in workspace.stages],
-        "results": [clustering_record(result, table, models) for result in workspace.results],
-        "truth": clustering_record(truth, table, models) if truth else None,
-        "marks": clustering_record(workspace.marks, table, models),
-        "models": models,
+        "stages": [stage_record(stage) for stage in workspace.stages],
+        "results": [clustering_record(result, table) for result in workspace.results],
+        "truth": clustering_record(truth, table) if truth else None,
+        "marks": clustering_record(workspace.marks, table),
+        "models": [],
+        "has_all_models": False,
         "selected": workspace.selection.rows,
         "view": {
             "tab": view.tab,
@@ -103,12 +100,13 @@ def _paths(source: Path | None, path: Path) -> list[str]:
 
 
 def _withheld(workspace: Workspace) -> set[int]:
-    """The excluded columns, but for those that a stage or a result still lies in."""
+    """The excluded columns, but for one set aside by hand after a result was made in it."""
     excluded = (
         {j for j, column in enumerate(stage.table.columns) if column.is_excluded}
         for stage in workspace.stages
     )
-    used = {j for result in workspace.results for j in result.columns}
+    by_hand = {j for j, (_, reason) in enumerate(workspace.table.roles) if reason == Reason.BY_HAND}
+    used = by_hand & {j for result in workspace.results for j in result.columns}
     return set.intersection(*excluded) - used
 
 
@@ -126,8 +124,17 @@ def load(path: Path, table: Table | None = None, origin: Origin = Origin()) -> W
             origin = Origin(source, read)
         else:
             origin = Origin(origin.path, origin.read.choosing_like(read))
+            table = reduce(with_derived, read.derive, table.underived())
+        if read.where and not about["cells"]:
+            table = table.within(rows_where(replace(table, kept=None), read.where))
         if places := identity.same_places(about, table):
-            return _workspace_from(document, table, places, origin)
+            workspace = _workspace_from(document, table, places, origin)
+            if (
+                about["cells"]
+                or not read.where
+                or np.array_equal(workspace.whole.table.rows, table.rows)
+            ):
+                return workspace
         return _carried(document, table, origin)
 
 
@@ -141,22 +148,35 @@ def load_clusterings(path: Path, table: Table) -> list[Clustering]:
                 "order; subtui apply labels other rows"
             )
         saved = _workspace_from(document, table, places, Origin())
-        return [refitted(each, table, table) for each in saved.clusterings]
-
-
-def load_models(path: Path) -> tuple[dict[str, Model], ReadOptions]:
-    """Those of the saved alternatives by name, which need no table; and how that was read."""
-    with opened(path) as document:
-        models = {
-            str(each["name"]): Model(each["kind"], labeller_from(each["levels"][each["level"]]))
-            for each in document["models"]
-            if each["kind"] in ("alternative", "segments")
-        }
-        if not models:
-            raise InputError(
-                "it holds no alternatives; subtui discover DATA -o FILE.subtui saves them"
+        return [
+            replace(
+                refitted(each, table),
+                provenance=Imported(str(path), run_of(each.provenance), each.is_numbered),
             )
-        return models, read_options_from(document["table"]["read"])
+            for each in saved.clusterings
+        ]
+
+
+def load_models(path: Path) -> tuple[list[Model], ReadOptions, list[str]]:
+    """The models, how their table was read, and notes. Only those not stored need that table."""
+    with opened(path) as document:
+        models = list(map(model_from, document["models"]))
+        read, has_all = read_options_from(document["table"]["read"]), document["has_all_models"]
+    notes = []
+    if not has_all:
+        try:
+            workspace, stored = load(path), {model.name for model in models}
+            lacking = [each for each in modelled(workspace) if each.name not in stored]
+            models += models_of(workspace, lacking)
+        except InputError as error:
+            if not models:
+                raise
+            notes.append(f"its other clusterings were not applied: {error}")
+    if not models:
+        raise InputError(
+            f"{path}: it holds no clustering; subtui discover DATA -o {path} saves some"
+        )
+    return models, read, notes
 
 
 def _require_rows(document: Record) -> None:
@@ -185,8 +205,8 @@ def _find_table(about: Record, read: ReadOptions, folder: Path) -> tuple[Table, 
 
 
 def _workspace_from(document: Record, table: Table, places: Places, origin: Origin) -> Workspace:
-    models, truth = document["models"], document["truth"]
-    stages = tuple(stage_from(each, table, places, models) for each in document["stages"])
+    truth = document["truth"]
+    stages = tuple(stage_from(each, table, places) for each in document["stages"])
     table, selection = stages[0].table, Selection.empty(table.size)
     if document["selected"] is not None:
         selection = selection.changed(places.of(document["selected"]), Mode.REPLACE)
@@ -195,8 +215,8 @@ def _workspace_from(document: Record, table: Table, places: Places, origin: Orig
         stages=stages,
         marks=marks_from(document["marks"], table, places),
         selection=selection,
-        results=tuple(clustering_from(each, table, places, models) for each in document["results"]),
-        truth=truth and clustering_from(truth, table, places, models),
+        results=tuple(clustering_from(each, table, places) for each in document["results"]),
+        truth=truth and clustering_from(truth, table, places),
         view=_view_from(document["view"], stages[-1].table),
         partial=bool(document["partial"]),
     )
@@ -224,8 +244,20 @@ def _carried(document: Record, table: Table, origin: Origin) -> Workspace:
     saved = document["marks"]
     if not len(saved["rows"]):
         raise InputError(f"{changed}, so the results no longer fit")
-    stage = begun_stage_from(document["stages"][0], table)
-    places = identity.changed_places(document["table"], stage.table, saved["rows"])
+    names = {column.name for column in table.columns}
+    first = document["stages"][0]
+    modes = [[name, mode] for name, mode in first["modes"] if name in names]
+    pinned = [[subspace, score] for subspace, score in first["pinned"] if names >= set(subspace)]
+    stage = begun_stage_from(first | {"modes": modes, "pinned": pinned}, table)
+    features = stage.table.names(stage.table.features)
+    saved |= {
+        "columns": [
+            [name for name in each if name in features] or features for each in saved["columns"]
+        ]
+    }
+    places = identity.same_places(document["table"], table) or identity.changed_places(
+        document["table"], stage.table, saved["rows"]
+    )
     marks = marks_from(saved, stage.table, places)
     if not len(marks):
         raise InputError(f"{changed}, and has none of the marked rows")

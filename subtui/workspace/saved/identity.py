@@ -1,12 +1,13 @@
 """Whether a table is the one that work was done on; and if it changed, where the rows went."""
 
 import zlib
+from collections.abc import Container, Iterable
 
 import numpy as np
 
 from subtui.geometry.prepare import scramble
 from subtui.model.arrays import Array
-from subtui.model.table import Column, Role, Table, cached_by_table, fingerprint_of
+from subtui.model.table import Role, Table, cached_by_table, fingerprint_of
 from subtui.workspace.saved.records import Places, Record, rows_record
 
 _MOST_TRIED_CELLS = 3_000_000  # in seeking where a version 1 table ended: a few seconds
@@ -14,18 +15,36 @@ _MOST_TRIED_CELLS = 3_000_000  # in seeking where a version 1 table ended: a few
 
 @cached_by_table
 def signature_of(table: Table) -> Record:
-    """Checksums of the searched cells. Those of text only count where there are no numbers."""
-    columns = (table.columns[j] for j in table.features or table.texts)
-    rows = rows_record(table.rows, table.size)
+    """Checksums of the searched numbers; and of names and text in the rows that tie in those."""
+    rows, tied = rows_record(table.rows, table.size), _tied_rows(table)
+    names = [*table.texts, *table.having(Role.ID)] if len(tied) else []
     return {
         "size": table.size,
         "rows": rows,
-        "checksums": {column.name: _checksum(column, rows) for column in columns},
+        "checksums": _checksums(table, table.features, rows),
+        "tied": tied,
+        "tied_checksums": _checksums(table, names, tied),
     }
 
 
-def _checksum(column: Column, rows: Array | slice | None) -> int:
-    return (column if rows is None else column.take(rows)).checksum
+def _tied_rows(table: Table) -> Array:
+    """Those that have the same numbers as another row."""
+    rows, keys = table.rows, np.zeros(len(table.rows), np.uint64)
+    for j in table.features:
+        keys = scramble(keys ^ table.columns[j].take(rows).comparable.view(np.uint64))
+        ordered = np.sort(keys)
+        is_tied = np.isin(keys, ordered[1:][ordered[1:] == ordered[:-1]])
+        rows, keys = rows[is_tied], keys[is_tied]
+        if not len(rows):
+            break
+    return rows
+
+
+def _checksums(
+    table: Table, positions: Iterable[int], rows: Array | slice | None
+) -> dict[str, int]:
+    columns = (table.columns[j] for j in positions)
+    return {each.name: (each if rows is None else each.take(rows)).checksum for each in columns}
 
 
 def has_signature(table: Table, signature: Record, appended: bool = False) -> bool:
@@ -35,11 +54,14 @@ def has_signature(table: Table, signature: Record, appended: bool = False) -> bo
         return False
     if rows is None and appended:
         rows = slice(size)
-    columns = {column.name: column for column in table.columns}
-    return all(
-        name in columns and _checksum(columns[name], rows) == checksum
-        for name, checksum in signature["checksums"].items()
-    )
+    numbers, texts = signature["checksums"], signature["tied_checksums"]
+
+    def present(names: Container[str]) -> list[int]:
+        return [j for j, column in enumerate(table.columns) if column.name in names]
+
+    texts_now = _checksums(table, present(texts), signature["tied"])
+    has_texts = texts_now.items() <= texts.items() and bool(numbers or texts_now)
+    return has_texts and _checksums(table, present(numbers), rows) == numbers
 
 
 def same_places(about: Record, table: Table) -> Places | None:
@@ -113,30 +135,38 @@ def changed_places(about: Record, table: Table, marked: Array) -> Places:
     elif has_signature(table, signature, appended=True):
         places = np.arange(signature["size"])
     elif keys:
-        places[keys["rows"]] = _found_by(keys, table, has_shrunk=table.size < signature["size"])
+        places[keys["rows"]] = _found_by(keys, table)
     return Places(places)
 
 
-def _found_by(keys: Record, table: Table, has_shrunk: bool) -> Array:
-    """By a row's cells; where those were edited or do not tell, by its identifier."""
-    present = {column.name for column in table.columns}
-    by_content, contents = np.full(len(keys["rows"]), -1), None
-    if present >= set(keys["columns"]):
-        contents, copies = _content_keys(table, tuple(keys["columns"]))
-        by_content = _rows_with(keys["contents"] + keys["copies"], contents + copies, table.rows)
-    if keys["identifier"] not in present:
-        return by_content
-    identifiers, are_unique = _identifier_keys(table, keys["identifier"])
-    if not are_unique:
-        return by_content
-    by_name = _rows_with(keys["identifiers"], identifiers, table.rows)
-    agrees = np.zeros(len(by_name), bool)
-    if contents is not None:
-        agrees = (by_name >= 0) & (contents[by_name] == keys["contents"])
-    if _counts_rows(table, keys["identifier"]):  # which may have been done afresh
-        is_confirmed = agrees.any() and agrees[by_content >= 0].all() and not has_shrunk
-        return np.where(agrees | is_confirmed, by_name, by_content)
-    return by_name if (by_name >= 0).any() else by_content
+def _found_by(keys: Record, table: Table) -> Array:
+    """By a row's identifier, unless the cells show that the rows have been named afresh."""
+    by_cells, contents = _found_by_cells(keys, table)
+    by_name = _found_by_name(keys, table)
+    agrees = (by_name >= 0) & (contents[by_name] == keys["contents"])
+    contradicts = ~agrees & (by_cells >= 0)
+    if contradicts.sum() > agrees.sum() or (by_name < 0).all():
+        return np.where(agrees, by_name, by_cells)
+    if _counts_rows(table, keys["identifier"]):  # it holds only as far as a later row bears it out
+        is_borne_out = np.logical_or.accumulate(agrees[::-1])[::-1] & ~contradicts
+        return np.where(is_borne_out, by_name, by_cells)
+    return by_name
+
+
+def _found_by_cells(keys: Record, table: Table) -> tuple[Array, Array]:
+    """The row of each key, or -1; and each row's hash."""
+    if not {column.name for column in table.columns} >= set(keys["columns"]):
+        return np.full(len(keys["rows"]), -1), np.zeros(table.size, np.uint64)
+    contents, copies = _content_keys(table, tuple(keys["columns"]))
+    return _rows_with(keys["contents"] + keys["copies"], contents + copies, table.rows), contents
+
+
+def _found_by_name(keys: Record, table: Table) -> Array:
+    if any(column.name == keys["identifier"] for column in table.columns):
+        identifiers, are_unique = _identifier_keys(table, keys["identifier"])
+        if are_unique:
+            return _rows_with(keys["identifiers"], identifiers, table.rows)
+    return np.full(len(keys["rows"]), -1)
 
 
 def _counts_rows(table: Table, name: str) -> bool:

@@ -1,6 +1,5 @@
 """A stage as a record, and back."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from subtui.discovery.own import SIMILARITIES
@@ -20,7 +19,7 @@ from subtui.workspace.saved.records import Places, Record, require, subspace_fro
 from subtui.workspace.stage import Stage
 
 
-def stage_record(stage: Stage, models: list[Record]) -> Record:
+def stage_record(stage: Stage) -> Record:
     table, guide = stage.table, stage.guide
     return {
         "description": stage.description,
@@ -28,12 +27,12 @@ def stage_record(stage: Stage, models: list[Record]) -> Record:
         "rows": table.kept,
         "roles": [[column.name, column.role, column.reason] for column in table.columns],
         "modes": [[table.columns[j].name, mode] for j, mode in stage.prepared.modes.items()],
-        "guide": clustering_record(guide, table, models) if guide else None,
+        "guide": clustering_record(guide, table) if guide else None,
         "found": _found_record(stage.found, table) if stage.found else None,
         "searched": stage.searched,
         "pinned": [[table.names(subspace), score] for subspace, score in stage.pinned.items()],
         "hierarchy": stage.hierarchy and _hierarchy_record(stage.hierarchy, table),
-        "discovery": stage.discovery and _discovery_record(stage.discovery, table, models),
+        "discovery": stage.discovery and _discovery_record(stage.discovery, table),
     }
 
 
@@ -58,7 +57,7 @@ def begun_stage_from(record: Record, table: Table) -> Stage:
     )
 
 
-def stage_from(record: Record, table: Table, places: Places, models: Sequence[Record]) -> Stage:
+def stage_from(record: Record, table: Table, places: Places) -> Stage:
     kept = None if record["rows"] is None else places.of(record["rows"])
     stage = begun_stage_from(record, replace(table, kept=kept))
     table, discovery = stage.table, record["discovery"]
@@ -68,7 +67,7 @@ def stage_from(record: Record, table: Table, places: Places, models: Sequence[Re
         found=record["found"] and _found_from(record["found"], table),
         searched=bool(record["searched"]),
         hierarchy=record["hierarchy"] and _hierarchy_from(record["hierarchy"], table),
-        discovery=discovery and _discovery_from(discovery, table, places, models),
+        discovery=discovery and _discovery_from(discovery, table, places),
     )
 
 
@@ -121,13 +120,11 @@ def _hierarchy_from(record: Record, table: Table) -> Hierarchy:
     return hierarchy
 
 
-def _discovery_record(discovery: Discovery, table: Table, models: list[Record]) -> Record:
+def _discovery_record(discovery: Discovery, table: Table) -> Record:
     segments = discovery.segments
     return {
-        "alternatives": [
-            clustering_record(each, table, models, "alternative") for each in discovery.alternatives
-        ],
-        "segments": segments and clustering_record(segments, table, models, "segments"),
+        "alternatives": [clustering_record(each, table) for each in discovery.alternatives],
+        "segments": segments and clustering_record(segments, table),
         "tried": discovery.tried,
         "complete": discovery.complete,
         "seconds": discovery.seconds,
@@ -137,11 +134,9 @@ def _discovery_record(discovery: Discovery, table: Table, models: list[Record]) 
     }
 
 
-def _discovery_from(
-    record: Record, table: Table, places: Places, models: Sequence[Record]
-) -> Discovery:
+def _discovery_from(record: Record, table: Table, places: Places) -> Discovery:
     def answer_from(saved: Record) -> Alternative:
-        answer = clustering_from(saved, table, places, models)
+        answer = clustering_from(saved, table, places)
         require(isinstance(answer.provenance, Discovered) and len(answer))
         return answer
 

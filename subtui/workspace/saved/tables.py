@@ -23,6 +23,8 @@ def read_record(read: ReadOptions) -> Record:
         "columns": read.columns,
         "exclude": read.exclude,
         "where": read.where,
+        "derive": read.derive,
+        "replicates": read.replicates,
     }
 
 
@@ -40,7 +42,7 @@ def cells_record(table: Table, withheld: Collection[int]) -> list[Record]:
 def _column_record(column: Column, is_kept: Array) -> Record:
     if column.levels is None:
         values = column.values if is_kept.all() else np.where(is_kept, column.values, np.nan)
-        return {"name": column.name, "values": values, "levels": None}
+        return {"name": column.name, "values": values, "levels": None, "formula": column.formula}
     codes = np.where(is_kept, column.values, -1)
     used = np.flatnonzero(np.bincount(codes + 1)[1:])
     values = np.where(codes < 0, -1, np.searchsorted(used, codes)).astype(np.int32)
@@ -61,7 +63,8 @@ def table_from(about: Record) -> Table:
             values = np.full(size, np.nan if levels is None else -1)
         require(values.shape == (size,))
         require(values.dtype == float if levels is None else values.max() < len(levels))
-        columns.append(Column(str(each["name"]), values, levels, Role.IGNORED))
+        formula = str(each.get("formula", ""))
+        columns.append(Column(str(each["name"]), values, levels, Role.IGNORED, formula=formula))
     table = Table(str(about["name"]), tuple(columns), blank=about["blank"])
     require(len(table.filled_rows) == size - len(table.blank))
     return table

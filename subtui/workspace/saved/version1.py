@@ -18,7 +18,7 @@ def migrated(old: Record) -> Record:
     def clustering(record: Record) -> Record:
         provenance = _provenance(record["origin"], columns, features)
         known = {"provenance": provenance, "scope": first["rows"], "unassessed": NO_ROWS}
-        return record | known | {"model": None}
+        return record | known | {"labeller": None, "corrected": False}
 
     # `apply` knew the innermost alternatives by their plain names, so those keep them.
     named = max((i for i, stage in enumerate(old["stages"]) if stage["discovery"]), default=0)
@@ -38,6 +38,7 @@ def migrated(old: Record) -> Record:
         "table": old["table"]
         | {"cells": old["table"]["columns"], "blank": NO_ROWS, "signature": None, "keys": None},
         "models": models,
+        "has_all_models": not results and not marks["names"] and not _labels(first["roles"]),
         "stages": stages,
         "results": results,
         "truth": truth,
@@ -52,10 +53,13 @@ def migrated(old: Record) -> Record:
     }
 
 
+def _labels(roles: list[list[str]]) -> list[str]:
+    return [name for name, _, reason in roles if reason == "--label"]
+
+
 def _colour(view: Record, keys: dict[str, list[str]], roles: list[list[str]]) -> list[str] | None:
     if "colour" not in view:
-        labels = (["column", name] for name, _, reason in roles if reason == "--label")
-        return next(labels, ["marks", "marks"])
+        return ["column", _labels(roles)[0]] if _labels(roles) else ["marks", "marks"]
     if view["colour"] is None:
         return None
     kind, _, name = view["colour"].partition(" ")
@@ -82,7 +86,7 @@ def _provenance(origin: Record, columns: set[str], features: list[str]) -> Recor
         return {"kind": "column", "column": origin["source"]}
     if run and "source" not in origin:
         return run
-    return {"kind": "imported", "path": origin.get("source"), "run": run}
+    return {"kind": "imported", "path": origin.get("source"), "run": run, "numbered": False}
 
 
 def _stage(old: Record, prefix: str, models: list[Record]) -> Record:
@@ -106,8 +110,16 @@ def _alternative(old: Record, prefix: str, scope: object, models: list[Record]) 
     """Version 1 only reported clusters with gaps, at one grain."""
     name, clusters = prefix + old["name"], clusters_of(old["labels"], ())
     rows, starts = flattened([cluster.rows for cluster in clusters])
-    levels = [{"version1": old["labeller"]}]
-    models.append({"name": name, "kind": "alternative", "levels": levels, "level": 0})
+    labeller = {"version1": old["labeller"]}
+    numbers = range(int(old["labeller"]["mixture"]["owners"].max()) + 1)
+    known = {
+        "kind": "alternative",
+        "numbered": True,
+        "accuracy": None,
+        "familiar": None,
+        "gate": None,
+    }
+    models.append({"name": name, "labeller": labeller, "names": list(map(str, numbers)), **known})
     return {
         "name": name,
         "provenance": {
@@ -116,6 +128,7 @@ def _alternative(old: Record, prefix: str, scope: object, models: list[Record]) 
             "evidence": Evidence.SEPARATE,
             "strength": old["strength"],
             "stability": old["stability"],
+            "levels": [labeller],
             "follows_row_order": False,
         },
         "names": [cluster.name for cluster in clusters],
@@ -124,5 +137,6 @@ def _alternative(old: Record, prefix: str, scope: object, models: list[Record]) 
         "starts": starts,
         "scope": scope,
         "unassessed": np.flatnonzero(old["labels"] == NOT_ASSESSED),
-        "model": len(models) - 1,
+        "labeller": labeller,
+        "corrected": False,
     }
