@@ -59,7 +59,9 @@ def main():
         "gain, no overhead",
         "gain, Dask",
     )
-    foods, tall = (Request.of({}).table(path) for path in (SAMPLES["foods"], path_of(100_000, 30)))
+    foods, tall = (
+        Request.of({}).start(path).table for path in (SAMPLES["foods"], path_of(100_000, 30))
+    )
     subtui.search(foods), subtui.discover(foods), subtui.cluster(foods, "doc")  # loads the kernels
     sweep = "doc:alpha=0.02/0.03/0.04/0.05,beta=0.1/0.15/0.2/0.25,width=1/1.5/2/3"
     for name, job in {

@@ -31,13 +31,13 @@ SHAPES = {
 
 
 def calls(path):
-    table = Request.of({}).table(path)
+    table = Request.of({}).start(path).table
     searched = subtui.search(table)
     found = subtui.discover(path)
     clustered = subtui.cluster(table, "proclus")
     found.save(work := FOLDER / "work.subtui", True)
     classed = _with_classes(table)
-    yield "read", lambda: Request.of({}).table(path)
+    yield "read", lambda: Request.of({}).start(path).table
     for score in "structure", "surfing", "hics", "enclus", "label":
         data, spec = (classed, "label:column=c0") if score == "label" else (table, score)
         yield f"search, {score}", partial(subtui.search, data, score=spec)

@@ -19,7 +19,7 @@ _OWN = """import sys, time
 from subtui.api.request import Request
 import subtui.files.delimited
 began = time.perf_counter()
-Request.of({}).table(sys.argv[1])
+Request.of({}).start(sys.argv[1]).table
 print(time.perf_counter() - began)"""
 WIDE = 3, 5, 7, 10
 

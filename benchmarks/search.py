@@ -173,7 +173,7 @@ def pipeline():
         "ratio",
     )
     for name in "synthetic", "vowel", "foods":
-        table = Request.of({}).table(SAMPLES[name])
+        table = Request.of({}).start(SAMPLES[name]).table
         table = table.within(table.complete(table.features, table.rows))
         result, scored = traced(table)
         values = np.transpose(

@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from subtui.api.applying import apply as apply
     from subtui.api.clustering import cluster as cluster
+    from subtui.api.crossing import cross as cross
     from subtui.api.describing import describe as describe
     from subtui.api.discovering import discover as discover
+    from subtui.api.editing import edit as edit
     from subtui.api.estimators import *  # noqa: F403
     from subtui.api.evaluating import evaluate as evaluate
     from subtui.api.exploring import explore as explore
+    from subtui.api.outlying import outliers as outliers
+    from subtui.api.profiling import profile as profile
     from subtui.api.reporting import report as report
     from subtui.api.searching import search as search
     from subtui.model.errors import InputError as InputError
@@ -19,6 +23,10 @@ _HOMES = {
     "describe": "api.describing",
     "search": "api.searching",
     "discover": "api.discovering",
+    "profile": "api.profiling",
+    "cross": "api.crossing",
+    "edit": "api.editing",
+    "outliers": "api.outlying",
     "cluster": "api.clustering",
     "evaluate": "api.evaluating",
     "apply": "api.applying",

@@ -21,7 +21,7 @@ def name_of(case):
 
 @cache
 def table_for(data):
-    return Request.of({"label": "class"}).table(FOLDER / data)
+    return Request.of({"label": "class"}).start(FOLDER / data).table
 
 
 def as_set(document):

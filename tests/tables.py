@@ -15,7 +15,7 @@ def table_of(values, names=None):
 
 
 def sample(name, **options):
-    return Request.of(options).table(SAMPLES[name])
+    return Request.of(options).start(SAMPLES[name]).table
 
 
 def blobs(rng, centres, rows, spread=0.04):

@@ -6,13 +6,14 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from subtui.geometry.categories import common_codes
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.clustering import MAX_CLUSTERS, MAX_MEMBERS, Cluster
 from subtui.model.errors import InputError
 from subtui.model.progress import Work, finish
 from subtui.model.spec import Unit
-from subtui.model.table import Subspace
+from subtui.model.table import Subspace, Table
 
 
 class TooManyError(InputError):
@@ -23,12 +24,14 @@ class TooManyError(InputError):
 class Data:
     """`values` has a line for each column, NaN where empty. `most` clusters may be found.
 
-    Algorithms number rows and columns by their place in `values`.
+    Algorithms number rows and columns by their place in `values`. `categories` has a line for each
+    value of each category, for those that take them.
     """
 
     values: Array
     seed: int = 0
     most: int = MAX_CLUSTERS
+    categories: Array | None = None
 
     @classmethod
     def of(cls, prepared: Prepared, columns: Subspace, as_drawn: bool = False) -> "Data":
@@ -48,6 +51,17 @@ class Data:
                 line /= np.fmax.reduce(line) or 1.0
                 line *= 100
         return cls(values, prepared.seed)
+
+    def with_categories(self, table: Table, columns: Subspace) -> "Data":
+        """A category of two equally common values then varies as much as a usual number."""
+        lines, gap = [], np.sqrt(2) * self.spread if self.width else 1.0
+        for column in (table.columns[j] for j in columns):
+            codes = column.categories[0][table.rows]
+            lines += [
+                np.where(codes < 0, np.nan, gap * (codes == code))
+                for code in common_codes(column, table.rows)
+            ]
+        return replace(self, categories=np.array(lines)) if lines else self
 
     @property
     def size(self) -> int:
@@ -91,6 +105,7 @@ def rounded(value: float) -> float:
 class Algorithm(Unit):
     remedy: ClassVar[str] = ""
     """What to change if the result explodes."""
+    takes_categories: ClassVar[bool] = False
 
     def resolved(self, data: Data) -> Self:
         """With a value for every parameter."""
@@ -102,6 +117,10 @@ class Algorithm(Unit):
     def unassessed(self, data: Data) -> Array:
         """For each row, whether it has too few cells to be in any cluster."""
         return np.all(np.isnan(data.values), axis=0)
+
+    def remark(self, data: Data, found: int) -> str:
+        """Why it found this many clusters, if that is not what was asked for."""
+        return ""
 
     def load(self) -> None:
         """Load or compile its kernels, by a run on a tiny table."""

@@ -1,4 +1,4 @@
-"""Full-space clusterings from scikit-learn, on the complete rows."""
+"""Full-space clusterings from scikit-learn. They take categories, and fill in empty cells."""
 
 import warnings
 from dataclasses import dataclass
@@ -7,37 +7,56 @@ from typing import Any, Self
 import numpy as np
 
 from subtui.algorithms.base import Algorithm, Data
+from subtui.geometry.filling import donors_among, filled_in
 from subtui.model.arrays import Array
 from subtui.model.clustering import Cluster, clusters_of
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
 from subtui.model.spec import parameter
+from subtui.model.text import count
 
 _TRIAL_ROWS, _MOST = 1500, 10
 _HDBSCAN_ROWS = 5000
+_LEAST_ROWS = 4
+_FILLED_ROWS = 20_000  # at a time, each of which is compared with every donor
 
 
-def _complete(data: Data) -> tuple[Array, Array]:
-    rows = np.flatnonzero(~np.isnan(data.values).any(0))
-    if len(rows) < 4:
-        raise InputError(
-            f"this needs 4 rows without an empty cell, and there are {len(rows)}; choose "
-            "fewer columns"
-        )
-    return rows, data.values.T[rows]
+def _points(data: Data) -> tuple[Array, Array]:
+    """The rows that have a cell, and those as rows × codes with none empty."""
+    values = (
+        np.vstack([data.values, data.categories]) if data.categories is not None else data.values
+    )
+    is_filled = ~np.isnan(values)
+    rows = np.flatnonzero(is_filled.any(axis=0))
+    if len(rows) < _LEAST_ROWS:
+        raise InputError(f"this needs {_LEAST_ROWS} rows with a value, and there are {len(rows)}")
+    points = values.T[rows]
+    if is_filled.all():
+        return rows, points
+    middle = np.nansum(points, axis=0) / np.maximum(is_filled.sum(axis=1), 1)
+    donors = donors_among(data.rng().permutation(points[:: 1 + len(rows) // _TRIAL_ROWS]) - middle)
+    for start in range(0, len(rows), _FILLED_ROWS):
+        part = points[start : start + _FILLED_ROWS]
+        part[:] = np.where(np.isnan(part), filled_in(part - middle, donors) + middle, part)
+    return rows, points
 
 
 @dataclass(frozen=True)
 class Baseline(Algorithm):
+    takes_categories = True
+
     def labels(self, points: Array, seed: int) -> Array:
         raise NotImplementedError
 
     def unassessed(self, data: Data) -> Array:
-        return np.any(np.isnan(data.values), axis=0)
+        lacks_numbers = super().unassessed(data)
+        if data.categories is None:
+            return lacks_numbers
+        return lacks_numbers & np.isnan(data.categories).all(axis=0)
 
     def run(self, data: Data) -> Work[list[Cluster]]:
         yield Progress(self.name)
-        rows, points = _complete(data)
+        rows, points = _points(data)
         labels = np.full(data.size, -1)
         labels[rows] = self.labels(points, data.seed)
         return list(clusters_of(labels, tuple(range(data.width))))
@@ -62,7 +81,7 @@ class _Counted(Baseline):
     def resolved(self, data: Data) -> Self:
         if self.k:
             return self
-        points = data.rng().permutation(_complete(data)[1])[:_TRIAL_ROWS]
+        points = data.rng().permutation(_points(data)[1])[:_TRIAL_ROWS]
         counts = range(2, min(_MOST, len(np.unique(points, axis=0)) - 1) + 1)
         return self.otherwise(
             k=max(
@@ -74,6 +93,15 @@ class _Counted(Baseline):
 
     def labels(self, points: Array, seed: int) -> Array:
         return self.fitted(self.k or 1, points, seed).predict(points)
+
+    def remark(self, data: Data, found: int) -> str:
+        if found >= (self.k or 1):
+            return ""
+        different = len(np.unique(_points(data)[1], axis=0))
+        cause = "the other components are the likeliest for no row"
+        if different < (self.k or 1):
+            cause = f"the table has only {count(different, 'different row')}"
+        return f"{count(found, 'cluster')} and not {self.k}, since {cause}"
 
 
 @dataclass(frozen=True)
@@ -116,7 +144,7 @@ class Hdbscan(Baseline):
     minsize: int | None = parameter(None, "the fewest rows of a cluster", low=2)
 
     def resolved(self, data: Data) -> Self:
-        return self.otherwise(minsize=max(3, len(_complete(data)[0]) // 40))
+        return self.otherwise(minsize=max(3, int(np.sum(~self.unassessed(data))) // 40))
 
     def labels(self, points: Array, seed: int) -> Array:
         from sklearn.cluster import HDBSCAN

@@ -19,6 +19,7 @@ from subtui.files.documents import to_document
 from subtui.model.clustering import NO_CLUSTER, Clustering
 from subtui.model.errors import InputError
 from subtui.model.progress import finish
+from subtui.model.provenance import run_of
 from subtui.model.text import count, listed
 from subtui.parallel import Pool
 from subtui.workspace import jobs
@@ -39,8 +40,21 @@ class ClusterResult(Result):
     failures: tuple[str, ...] = ()
     suffixes = (SUFFIX, *RESULTS, ".svg", ".png")
 
+    @property
+    def categories(self) -> Sequence[str]:
+        runs = filter(None, (run_of(each.provenance) for each in self.clusterings))
+        return list(dict.fromkeys(name for run in runs for name in run.categories))
+
+    @property
+    def notes(self) -> list[str]:
+        """Why any run gave fewer clusters than were asked for."""
+        runs = ((each.name, run_of(each.provenance)) for each in self.clusterings)
+        return [f"{name} has {run.remark}" for name, run in runs if run and run.remark]
+
     def to_dict(self) -> dict[str, Any]:
         document = to_document(self.clusterings, self.table)
+        if self.notes:
+            document["notes"] = self.notes
         if self.failures:
             document["failures"] = list(self.failures)
         return document

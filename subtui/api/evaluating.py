@@ -11,7 +11,7 @@ from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.api.running import carry_out
 from subtui.evaluation.evaluate import Evaluation
-from subtui.export.summaries import Grid, comparison_grid
+from subtui.export.summaries import Grid, comparison_grid, comparison_notes
 from subtui.files.documents import pruning_of
 from subtui.model.errors import InputError
 from subtui.model.progress import finish
@@ -47,8 +47,10 @@ class EvaluationResult(Result):
     def summary(self) -> Iterator[str | Grid]:
         for number, each in enumerate(self.evaluations, 1):
             yield Heading(f"{number}. {each.quality.clustering.name}")
+            yield from (f"! {warning}" for warning in each.warnings)
             yield from (f"- {d.sentence}" for d in each.diagnoses if len(self.evaluations) <= 4)
-        yield from ("", comparison_grid(self.evaluations), self.evaluations[0].standard.caption)
+        yield from ("", comparison_grid(self.evaluations))
+        yield from comparison_notes(self.evaluations)
 
     def plots(self) -> "Sequence[Plot]":
         from subtui.export.pictures import quality_plots
@@ -74,6 +76,9 @@ def _document(evaluation: Evaluation) -> dict[str, Any]:
             for each in evaluation.diagnoses
         ],
         "external": evaluation.external,
+        "trivial": evaluation.trivial,
+        "shuffled": evaluation.shuffled,
+        "warnings": evaluation.warnings,
         "against": evaluation.standard.against,
         **pruning_of(quality.clustering.provenance),
     }

@@ -21,7 +21,9 @@ Names: TypeAlias = str | Sequence[str]
 Watcher: TypeAlias = Callable[[Progress], object]
 
 _DOCUMENTATION = {
-    "data": "A pandas or Polars frame, an array, or the path of a table or a workspace.",
+    "data": "A pandas or Polars frame, an array, a result, or the path of a table or a workspace.",
+    "by": "A column, an alternative, a saved clustering, a SPEC, or whatever `evaluate` takes; "
+    "by default the first alternative.",
     "cluster": "SPECs of algorithms to run.",
     "result": "Clusterings from elsewhere, in any form that `evaluate` takes.",
     "truth": "The true clusters, in any such form. Every value of a column or array is a class.",
@@ -81,3 +83,9 @@ def public(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
 def listed(given: Any) -> Sequence[Any]:
     """One thing, or a list or tuple of them."""
     return given if isinstance(given, list | tuple) else [given]
+
+
+def checked_top(top: int | str | None) -> int | None:
+    if top is not None and (not str(top).isdecimal() or not 0 < len(str(top).lstrip("0")) < 18):
+        raise InputError(f"top must be a whole number from 1, not {top!r}")
+    return None if top is None else int(top)

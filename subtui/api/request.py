@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from subtui.api.result import Result
 from subtui.files.options import ReadOptions
 from subtui.files.source import Source
 from subtui.files.tables import configure, plain_frame, read_plain, reading
 from subtui.model.errors import InputError
-from subtui.model.table import Table
+from subtui.model.table import Reason, Role, Table
 from subtui.parallel import Pool, permitted_cores, plain_libraries
 from subtui.workspace import edits, saved
 from subtui.workspace.options import checked, read_options_from, settings_from
@@ -26,6 +27,8 @@ class Request:
     settings: Settings
     threads: int | None = None
     scheduler: str | None = None
+    truth: str | None = None
+    """If this names a text column, no clustering is built from that."""
 
     @classmethod
     def of(cls, arguments: Mapping[str, Any]) -> "Request":
@@ -36,6 +39,7 @@ class Request:
             settings=settings_from(arguments),
             threads=None if threads is None else checked("threads", threads),
             scheduler=arguments.get("scheduler"),
+            truth=truth if isinstance(truth := arguments.get("truth"), str) else None,
         )
 
     def pool(self, gentle: bool = False) -> Pool:
@@ -61,8 +65,8 @@ class Request:
         import pyarrow as pa
 
         pa.set_cpu_count(self.threads or permitted_cores())
-        if is_saved(data):
-            before = saved.load(Path(data))
+        if is_saved(data) or isinstance(data, Result):
+            before = _workspace_in(data)
             read = before.origin.read.narrowed_by(self.read)
             return before.whole.table, Origin(before.origin.path, read)
         if isinstance(data, Source):
@@ -76,18 +80,30 @@ class Request:
         """A table with no results yet. Of a saved workspace, only the table is taken."""
         table, origin = self.plain(data)
         with naming(data):
-            return Workspace.of(configure(table, self.read), self.settings, origin)
+            table = configure(table, self.read)
+        known = [
+            j
+            for j in table.texts
+            if table.columns[j].name.casefold() == (self.truth or "").casefold()
+        ]
+        if known and table.features:
+            table = table.with_roles(known, Role.LABEL, Reason.TRUTH_OPTION)
+        return Workspace.of(table, self.settings, origin)
 
     def open(self, data: Any) -> Workspace:
         """A saved workspace with all its results, or else a table."""
-        if not is_saved(data):
+        if not is_saved(data) and not isinstance(data, Result):
             return self.start(data)
         if self.read != ReadOptions() or replace(self.settings, groups=None) != Settings():
             raise InputError("a saved workspace keeps its own options for reading and searching")
-        workspace = saved.load(Path(data))
+        workspace = _workspace_in(data)
         if self.settings.groups:
             return edits.set_groups(workspace, workspace.prepared, self.settings.groups)
         return workspace
+
+
+def _workspace_in(data: Any) -> Workspace:
+    return data.workspace if isinstance(data, Result) else saved.load(Path(data))
 
 
 def is_saved(data: Any) -> bool:

@@ -93,7 +93,11 @@ class Result:
 
     def _write_table(self, path: Path) -> None:
         with replacing(path) as file:
-            self.to_frame().map(_guarded).to_csv(file, index=False)
+            if path.suffix.lower() == ".parquet":
+                self.to_frame().to_parquet(file, index=False)
+            else:
+                separator = "\t" if path.suffix.lower() == ".tsv" else ","
+                self.to_frame().map(_guarded).to_csv(file, sep=separator, index=False)
 
 
 class LabelledResult(Result):

@@ -45,5 +45,6 @@ def cluster(
         output,
         force,
     )
-    for text in [*(f"ran {each.name}" for each in result.clusterings if as_json), *result.failures]:
+    ran = [f"ran {each.name}" for each in result.clusterings if as_json]
+    for text in [*ran, *result.notes, *result.failures]:
         note(text)

@@ -14,9 +14,7 @@ from subtui.cli.running import deliver
 @options.data
 @options.as_json
 @options.output("labels (.csv, .parquet), .subtui, .json, .svg or .png")
-@click.option(
-    "--model-only", is_flag=True, help="Put no rows in the .subtui file, only what apply needs."
-)
+@options.model_only
 @options.discovering
 @click.option("--levels", is_flag=True, help="Add coarser and finer labels to -o and --json.")
 @click.option("--verbose", is_flag=True, help="Say what was tried, and why it was kept or dropped.")

@@ -17,10 +17,14 @@ from subtui.cli.apply import apply
 from subtui.cli.cluster import cluster
 from subtui.cli.completion import completion
 from subtui.cli.config import configure
+from subtui.cli.cross import cross
 from subtui.cli.describe import describe
 from subtui.cli.discover import discover
+from subtui.cli.edit import edit
 from subtui.cli.evaluate import evaluate
 from subtui.cli.explore import demo, explore
+from subtui.cli.outliers import outliers
+from subtui.cli.profile import profile
 from subtui.cli.report import report
 from subtui.cli.running import Termination
 from subtui.cli.search import search
@@ -56,6 +60,10 @@ class _Commands(click.Group):
         demo,
         describe,
         discover,
+        profile,
+        cross,
+        edit,
+        outliers,
         search,
         cluster,
         evaluate,

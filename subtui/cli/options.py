@@ -62,6 +62,14 @@ discovering = _all(
     click.option("--unlike", metavar="COLUMN", help="Look past this known grouping."),
     click.option("--clusters", metavar="K", help="Discover exactly this many clusters."),
 )
+by = click.option(
+    "--by",
+    metavar="NAME|FILE|SPEC",
+    help="A column, alternative, saved clustering, file or algorithm.  [default: alternative_1]",
+)
+model_only = click.option(
+    "--model-only", is_flag=True, help="Put no rows in the .subtui file, only what apply needs."
+)
 truth = click.option("--truth", metavar="FILE|COLUMN", help="The true clusters.")
 prune = _all(
     click.option("--prune", is_flag=True, help="Reduce to a few clusters that keep the coverage."),

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from subtui.discovery import parameters
-from subtui.discovery.axes import LEAST_AXES, filled_in, leading_axes
+from subtui.discovery.axes import LEAST_AXES, leading_axes
 from subtui.discovery.frame import Frame
 from subtui.discovery.graph import neighbours
 from subtui.discovery.labels import centres_of, renumbered
 from subtui.discovery.ties import median_above_zero, row_keys, unrepeated, untie
+from subtui.geometry.filling import filled_in
 from subtui.model.agreement import cross_table
 from subtui.model.arrays import Array
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from subtui.discovery import parameters
-from subtui.discovery.axes import filled_in, principal
 from subtui.discovery.coding import read_cells
 from subtui.discovery.derived import (
     are_fractions,
@@ -19,6 +18,8 @@ from subtui.discovery.frame import Frame
 from subtui.discovery.space import Space
 from subtui.discovery.ties import Untied, distinct_counts, untie
 from subtui.discovery.twins import Category, Twins, twins_of
+from subtui.geometry.filling import filled_in
+from subtui.geometry.principal import principal
 from subtui.model.arrays import Array
 
 

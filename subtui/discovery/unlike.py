@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from subtui.discovery import parameters
-from subtui.discovery.axes import filled_in, leading_axes
+from subtui.discovery.axes import leading_axes
 from subtui.discovery.coding import Known, Source, class_numbers, read_cells
 from subtui.discovery.gaps import parts_of
 from subtui.discovery.graph import neighbours
 from subtui.discovery.labels import cluster_count, renumbered
 from subtui.discovery.scaling import fit_coding, spread_of
 from subtui.geometry.bends import quantiles_of
+from subtui.geometry.filling import filled_in
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError

@@ -3,12 +3,13 @@
 import numpy as np
 
 from subtui.discovery import parameters
-from subtui.discovery.axes import noise_edge, principal
+from subtui.discovery.axes import noise_edge
 from subtui.discovery.chance import z_beyond_chance
 from subtui.discovery.dips import rough_dips
 from subtui.discovery.frame import Frame
 from subtui.discovery.scaling import standardised
 from subtui.geometry.prepare import Prepared
+from subtui.geometry.principal import principal
 from subtui.model.arrays import Array
 from subtui.model.components import components
 from subtui.model.progress import finish

@@ -1,6 +1,7 @@
 """Measures against a truth, as OpenSubspace defines them. For each, 1 is best."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,53 +9,76 @@ import numpy as np
 from subtui.evaluation.sets import Cells, Sets
 from subtui.model.agreement import adjusted_rand, nmi
 from subtui.model.arrays import Array
-from subtui.model.clustering import MIXED, Cluster, Clustering
+from subtui.model.clustering import MIXED, Cluster, Clustering, flattened
 from subtui.model.errors import InputError
 from subtui.model.table import Table
 
 MEASURES = ("f1", "accuracy", "entropy", "coverage", "rnia", "ce", "e4sc", "ari", "nmi")
+Measures = dict[str, float | None]
 MAX_PAIRS = 50_000_000
 _TREE_ROWS, _TREE_CLUSTERS, _FOLDS = 5000, 1000, 10
 
 
 def measure(
     table: Table, found: Clustering, truth: Clustering | None, classes: Clustering | None = None
-) -> dict[str, float | None]:
+) -> Measures:
     """F1, accuracy and entropy are against the classes, and the rest against the truth.
 
     Each stands in for the other if that is missing. ARI and NMI need two partitions.
     """
-    cells, values = Cells.of(found.clusters, table), dict[str, float | None].fromkeys(MEASURES)
+    return measure_each(table, found, Cells.of(found.clusters, table), [(truth, classes)])[0]
+
+
+def measure_each(
+    table: Table,
+    found: Clustering,
+    cells: Cells,
+    standards: Sequence[tuple[Clustering | None, Clustering | None]],
+) -> list[Measures]:
+    """As `measure`, for several pairs of a truth and classes at little more cost than one."""
+    values = Measures.fromkeys(MEASURES)
     values["coverage"] = float(np.mean(cells.rows.uses()[table.rows] > 0))
-    if not (truth := truth or classes):
-        return values
-    classes = classes or truth
-    if len(found) * max(len(truth), len(classes)) > MAX_PAIRS:
+    pairs = [
+        (first, classes or first) for truth, classes in standards if (first := truth or classes)
+    ]
+    if not pairs:
+        return [values.copy() for _ in standards]
+    if len(found) * (most := max(map(len, pairs[0]))) > MAX_PAIRS:
         raise InputError(
-            f"{len(found):,} × {max(len(truth), len(classes)):,} clusters is past the limit "
-            f"of {MAX_PAIRS:,} pairs"
+            f"{len(found):,} × {most:,} clusters is past the limit of {MAX_PAIRS:,} pairs"
         )
     if not len(found):
-        return values | dict.fromkeys(MEASURES[:7], 0.0)
+        return [values | dict.fromkeys(MEASURES[:7], 0.0) for _ in standards]
+    covered = _covered_cells(found.clusters, [truth.clusters for truth, _ in pairs], table)
+    return [
+        values | _against(table, found, cells, truth, classes, *sums)
+        for (truth, classes), sums in zip(pairs, covered.tolist(), strict=True)
+    ]
+
+
+def _against(
+    table: Table,
+    found: Clustering,
+    cells: Cells,
+    truth: Clustering,
+    classes: Clustering,
+    union: int,
+    both: int,
+) -> Measures:
     known, true = Cells.of(classes.clusters, table).rows, Cells.of(truth.clusters, table)
     common, shared = cells.rows.common(known), cells.common(true)
-    union, both = _covered_cells(found.clusters, truth.clusters, table)
-    values |= {
+    labels = np.where(classes.statuses == MIXED, MIXED, classes.labels)
+    values = {
         "f1": _f1(cells.rows, known, common),
-        "accuracy": _accuracy(
-            cells.rows, np.where(classes.statuses == MIXED, MIXED, classes.labels), table.rows
-        ),
+        "accuracy": _accuracy(cells.rows, labels, table),
         "entropy": _purity(common, cells.rows.sizes),
         "rnia": both / union,
         "ce": _best_matching(shared) / union,
         "e4sc": _e4sc(2 * shared / (cells.sizes[:, None] + true.sizes)),
     }
-    if not any((each.statuses == MIXED).any() for each in (found, truth)):
-        labels = [each.labels[table.rows] for each in (found, truth)]
-        values |= {
-            "ari": adjusted_rand(labels[0] + 1, labels[1]),
-            "nmi": nmi(labels[0] + 1, labels[1]),
-        }
+    if not any((each.statuses == MIXED).any() for each in (truth, found)):
+        own, theirs = (each.labels[table.rows] for each in (found, truth))
+        values |= {"ari": adjusted_rand(own + 1, theirs), "nmi": nmi(own + 1, theirs)}
     return values
 
 
@@ -72,38 +96,52 @@ def _purity(common: Array, sizes: Array) -> float:
     return float(1 - np.average(np.where(common.any(1), entropies, 1), weights=sizes))
 
 
-def _accuracy(found: Sets, classes: Array, rows: Array) -> float | None:
-    """Of an entropy tree that tells the classes from the memberships, by cross-validation."""
-    from sklearn.model_selection import StratifiedKFold, cross_val_predict
+def _accuracy(found: Sets, classes: Array, table: Table) -> float | None:
+    """Of an entropy tree that tells the classes from the memberships, by cross-validation.
+
+    A unit's replicates share a fold.
+    """
+    from sklearn.model_selection import GroupKFold, StratifiedKFold, cross_val_predict
     from sklearn.tree import DecisionTreeClassifier
 
-    rows = np.sort(np.random.default_rng(0).permutation(rows)[:_TREE_ROWS])
+    rows = np.sort(np.random.default_rng(0).permutation(table.rows)[:_TREE_ROWS])
     bits, classes = found.bits[:: 1 + (len(found) - 1) // _TREE_CLUSTERS], classes[rows]
-    if (folds := min(_FOLDS, np.unique(classes, return_counts=True)[1].max())) < 2:
+    units, largest = table.units[rows], np.unique(classes, return_counts=True)[1].max()
+    if (count := min(_FOLDS, largest, len(np.unique(units)))) < 2:
         return None
     inside = (bits[:, rows >> 6] >> (rows & 63).astype(np.uint64) & np.uint64(1)).T
+    if (inside == inside[0]).all():  # the tree would be one leaf
+        return float(largest / len(rows))
     tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
     with warnings.catch_warnings(action="ignore"):  # about classes with fewer rows than folds
-        splits = StratifiedKFold(folds, shuffle=True, random_state=1)
-        return float(
-            np.mean(
-                cross_val_predict(tree, inside.astype(np.float32), classes, cv=splits) == classes
-            )
-        )
+        if table.replicates:
+            folds = GroupKFold(count).split(rows, groups=units)
+        else:
+            folds = StratifiedKFold(count, shuffle=True, random_state=1).split(rows, classes)
+        told = cross_val_predict(tree, inside.astype(np.float32), classes, cv=folds)
+    return float(np.mean(told == classes))
 
 
 def _covered_cells(
-    found: Sequence[Cluster], true: Sequence[Cluster], table: Table
-) -> tuple[int, int]:
-    """Over all cells, the sums of the larger and of the smaller number of clusters that hold it."""
-    union = both = 0
-    for j in {j for cluster in (*found, *true) for j in cluster.columns}:
-        a, b = (
-            Sets([c.rows for c in each if j in c.columns], table.size).uses()
-            for each in (found, true)
+    found: Sequence[Cluster], truths: Sequence[Sequence[Cluster]], table: Table
+) -> Array:
+    """Truths × 2: over all cells, the larger and the smaller number of clusters that hold it."""
+    sums, holders = np.zeros((len(truths), 2), np.int64), Counter[tuple[bytes, ...]]()
+    sides = [found, *truths]
+    held = [np.zeros((len(table.columns), len(side)), bool) for side in sides]
+    for side, flags in zip(sides, held, strict=True):
+        columns, starts = flattened([cluster.columns for cluster in side])
+        flags[columns, np.repeat(np.arange(len(side)), np.diff(starts))] = True
+    holders.update(tuple(flags[j].tobytes() for flags in held) for j in range(len(table.columns)))
+    rows = [Sets([cluster.rows for cluster in side], table.size) for side in sides]
+    for keys, columns_alike in holders.items():  # columns that the same clusters hold count alike
+        own, *others = (
+            sets.uses(np.flatnonzero(np.frombuffer(key, bool)))
+            for sets, key in zip(rows, keys, strict=True)
         )
-        union, both = union + int(np.maximum(a, b).sum()), both + int(np.minimum(a, b).sum())
-    return union, both
+        larger, smaller = np.maximum(own, others), np.minimum(own, others)
+        sums += columns_alike * np.column_stack([larger.sum(axis=1), smaller.sum(axis=1)])
+    return sums
 
 
 def _best_matching(shared: Array) -> float:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from subtui.discovery import parameters
-from subtui.discovery.axes import filled_in, principal
 from subtui.discovery.coding import Coding, Scales, read_cells
 from subtui.discovery.columns import sources_of, taking_part
 from subtui.discovery.gaussians import kmeans, own_covariances, whiteners_of
@@ -19,7 +18,9 @@ from subtui.discovery.labeller import MixtureLabeller, labeller_of
 from subtui.discovery.labels import centres_of, one_hot, variance_explained
 from subtui.discovery.mixture import Mixture, sparse_background
 from subtui.discovery.scaling import fit_coding
+from subtui.geometry.filling import filled_in
 from subtui.geometry.prepare import Prepared
+from subtui.geometry.principal import principal
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 

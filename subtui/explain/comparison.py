@@ -23,6 +23,14 @@ class Variable(NamedTuple):
     column: int
     code: int | None = None
 
+    def name(self, table: Table) -> str:
+        column = table.columns[self.column]
+        return (
+            column.name
+            if self.code is None
+            else f"{column.name} = {column.categories[1][self.code]}"
+        )
+
     def values(self, table: Table) -> Array:
         """Float64, for each row of the file."""
         if self.code is None:

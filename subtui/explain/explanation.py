@@ -8,6 +8,7 @@ import numpy as np
 
 from subtui.explain.contrast import Enrichment, enrichments, typical_rows
 from subtui.explain.markers import sample_of, sampled_markers
+from subtui.explain.names import MOST_NAMED
 from subtui.explain.rules import Rule, RuleFinder, measured
 from subtui.explain.thresholds import with_shared_thresholds
 from subtui.geometry.prepare import Prepared
@@ -51,6 +52,21 @@ def telling_columns(table: Table, clustering: Clustering) -> tuple[int, ...]:
     return clustering.columns
 
 
+@lru_cache(32)
+def leading_columns(prepared: Prepared, clustering: Clustering) -> tuple[int, ...]:
+    """The columns that it lies in, the most telling first: the clusters' best markers in turn."""
+    own = telling_columns(prepared.table, clustering)
+    is_found = isinstance(clustering.provenance, Discovered) and not clustering.is_corrected
+    if is_found or len(clustering) > MOST_NAMED:
+        return own
+    if not (markers := sampled_markers(prepared, clustering)):
+        return own
+    rankings = zip(*map(markers.ranking, range(len(clustering))), strict=True)
+    ranked = dict.fromkeys(markers.variables[i].column for turn in rankings for i in turn)
+    allowed = set(own) if isinstance(clustering.provenance, Run) else ranked
+    return tuple(j for j in ranked if j in allowed) or own
+
+
 def witnesses(table: Table, clustering: Clustering) -> list[int]:
     """The label columns that it was not built from."""
     built_from: Sequence[int] = ()
@@ -59,8 +75,8 @@ def witnesses(table: Table, clustering: Clustering) -> list[int]:
             built_from = table.positions(levels[0].names)
         case FromColumn(column):
             built_from = [table.find(column)]
-        case Run(columns=columns):
-            built_from = table.positions(columns)
+        case Run(categories=categories):
+            built_from = table.positions(categories)
     return [j for j in table.having(Role.LABEL) if j not in built_from]
 
 
@@ -98,6 +114,15 @@ def explain(prepared: Prepared, clustering: Clustering) -> Explanation:
         unclustered=int(np.count_nonzero(statuses == NO_CLUSTER)),
         not_assessed=len(clustering.unassessed) + (len(table.blank) if table.kept is None else 0),
     )
+
+
+def matching_column(prepared: Prepared, clustering: Clustering) -> tuple[int, float] | None:
+    """The label column that is most like it, even one that it was built from, and their NMI."""
+    table, provenance = prepared.table, clustering.provenance
+    own = provenance.column if isinstance(provenance, FromColumn) else None
+    labels = [j for j in table.having(Role.LABEL) if table.columns[j].name != own]
+    agreeing = _agreeing(table, labels, clustering.statuses, sample_of(prepared, clustering))
+    return agreeing[0] if agreeing else None
 
 
 def _columns_for_rules(prepared: Prepared, clustering: Clustering) -> list[tuple[int, ...]]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from subtui.model.table import Table
 from subtui.parallel import Pool
 
 STRONG = 0.2  # the distance of an AUC from 0.5 at which a column is worth naming; d is then 0.74
+_SLIGHT, _VAST = 0.06, 0.4  # likewise, for words on its size; d is then 0.2 and 1.8
 SAMPLE_ROWS = 4000  # that rules and names are fitted to; more would hardly move a threshold
 _ROWS_OF_A_CLUSTER = 30  # in such a sample, so that a rare cluster is described too
 _TELLING = 300  # of an alternative's columns, for those
@@ -56,10 +57,30 @@ class Marker:
         return abs(self.auc - 0.5) >= STRONG and max(self.empty, self.empty_rest) < 0.75
 
     @property
+    def title(self) -> str:
+        return f"{self.column} = {self.values[0].value}" if self.values else self.column
+
+    @property
     def words(self) -> str:
+        return self.title if self.values else f"{'high' if self.auc > 0.5 else 'low'} {self.column}"
+
+    @property
+    def verdict(self) -> str:
+        """The size of the difference, in words."""
+        gap = abs(self.auc - 0.5)
+        if not gap >= _SLIGHT:
+            return "alike" if gap < _SLIGHT else "empty"
         if self.values:
-            return f"{self.column} = {self.values[0].value}"
-        return f"{'high' if self.auc > 0.5 else 'low'} {self.column}"
+            direction = "commoner" if self.auc > 0.5 else "rarer"
+        else:
+            direction = "higher" if self.auc > 0.5 else "lower"
+        return (
+            f"a bit {direction}"
+            if gap < STRONG
+            else f"much {direction}"
+            if gap >= _VAST
+            else direction
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,11 +227,12 @@ def sample_of(prepared: Prepared, clustering: Clustering) -> Array:
     return np.concatenate(more)
 
 
+@lru_cache(8)
 def sampled_markers(prepared: Prepared, clustering: Clustering) -> Markers | None:
     """Quickly, for names and rules. None if there is no column to tell by."""
     table, rows = prepared.table, np.sort(sample_of(prepared, clustering))
     columns: Sequence[int] = marking_columns(table, clustering)
-    if isinstance(clustering.provenance, Discovered):
+    if isinstance(clustering.provenance, Discovered) and clustering.model:
         columns = table.positions(clustering.provenance.telling[:_TELLING])
     if not len(rows) or not (variables := variables_of(table, columns, rows)):
         return None

@@ -73,7 +73,9 @@ class Model:
             return np.full(table.size, OUTSIDE)
         statuses = label_rows(self.labeller, table, pool)
         if self.familiar:
-            statuses[(statuses >= 0) & self.familiar.is_strange(table)] = NO_CLUSTER
+            statuses[
+                (statuses >= 0) & self.familiar.is_strange(table, statuses.clip(NO_CLUSTER))
+            ] = NO_CLUSTER
         return statuses
 
 

@@ -1,11 +1,13 @@
 """A short name for each cluster, such as "high water, low protein"."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
 from subtui.explain.markers import Marker, sampled_markers
 from subtui.geometry.prepare import Prepared
 from subtui.model.clustering import Clustering
+from subtui.model.table import Table
 from subtui.model.text import unused_name
 
 MOST_NAMED = 200  # clusters; nobody reads the names of more
@@ -40,6 +42,22 @@ def _between(strong: list[list[Marker]]) -> str:
     words = {marker.words for own in strong for marker in own}
     columns = (marker.column for own in strong for marker in own)
     return next((f"medium {c}" for c in columns if {f"high {c}", f"low {c}"} <= words), "")
+
+
+def is_default(table: Table, name: str) -> bool:
+    """Whether it is of the form that default names have, and so not the user's own."""
+    columns = {column.name for column in table.columns}
+
+    def describes(part: str) -> bool:
+        level, _, column = part.partition(" ")
+        is_level = level in ("high", "low", "medium") and column in columns
+        return (
+            is_level
+            or part.partition(" = ")[0] in columns
+            or (level == "cluster" and column.isdecimal())
+        )
+
+    return all(map(describes, re.split(", | / ", re.sub(r" \(\d+\)$", "", name))))
 
 
 def named(prepared: Prepared, clustering: Clustering) -> Clustering:

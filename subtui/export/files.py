@@ -1,6 +1,7 @@
 """Work written to a file, in the format that the extension names."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 TABLES, FIGURES = (".csv", ".tsv", ".parquet"), (".svg", ".png")
 RESULTS = (".json", ".txt", ".true", *TABLES)
+_MOST_PROFILED = 6  # in a report, beside the alternatives; the user's own come last, and are kept
 
 
 def write_results(clusterings: Sequence[Clustering], table: Table, path: Path) -> None:
@@ -66,7 +68,14 @@ def write_report(workspace: Workspace, path: Path, pool: Pool) -> Work[None]:
     evaluations = []
     for clustering in judged if workspace.table.features else ():
         evaluations.append((yield from jobs.evaluate(workspace, pool, clustering)))
+    profiled, outliers = {}, None
+    others = [each for each in workspace.candidates.values() if each not in workspace.alternatives]
+    for clustering in [*workspace.alternatives, *others[-_MOST_PROFILED:]]:
+        with suppress(InputError):  # it has too many clusters, or nothing to be compared with
+            profiled[clustering] = yield from jobs.profile(workspace, pool, clustering)
+    with suppress(InputError):  # there are too few rows or numbers
+        outliers = yield from jobs.outliers(workspace, pool)
     yield Progress("drawing")
-    text = page(workspace, evaluations)
+    text = page(workspace, profiled, outliers, evaluations)
     with replacing(path) as file:
         file.write(text.encode())

@@ -1,10 +1,16 @@
 """The plots that stand for each kind of result."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from subtui.evaluation.criteria import Quality
-from subtui.explain.explanation import telling_columns
+from subtui.explain.outliers import Outlier
+from subtui.geometry.methods import Mds
 from subtui.geometry.prepare import Prepared
+from subtui.geometry.projection import project
+from subtui.geometry.scales import Scale
 from subtui.model.clustering import Clustering
 from subtui.views.alternatives import clustering_projection
 from subtui.views.cluster_maps import cluster_maps
@@ -16,6 +22,7 @@ from subtui.views.projector import Projector
 from subtui.workspace.stage import Stage
 
 _MOST_GROUPS = 24  # more would be too small to read on a page
+_MOST_OUTLIERS = 6  # two lines of plots
 
 
 def group_plots(stage: Stage) -> list[Plot]:
@@ -33,9 +40,20 @@ def group_plots(stage: Stage) -> list[Plot]:
 def clustering_plot(stage: Stage, clustering: Clustering, ink: Ink | None = None) -> Plot:
     """In its own columns, and by default in its own colours."""
     projection = clustering_projection(stage.prepared, clustering, stage.settings.projection)
-    names = stage.table.names(telling_columns(stage.table, clustering))
-    title = f"{clustering.name}: {short_title(names, 3)}"
+    names = stage.table.names(projection.subspace)
+    title = f"{clustering.name}: {short_title(names, 3)}" if names else clustering.name
     return rows_plot(projection, ink or Ink(Colouring.of(clustering)), title)
+
+
+def outlier_plots(stage: Stage, outliers: Sequence[Outlier]) -> list[Plot]:
+    """The oddest rows, each among the others in the columns that make it odd."""
+    plots: list[Plot] = []
+    for outlier in outliers[:_MOST_OUTLIERS]:
+        projection = project(stage.prepared, outlier.columns, Mds(), scales=[Scale.LINEAR] * 2)
+        plot = rows_plot(projection, Ink(Colouring.none(stage.table.size)))
+        title = f"{stage.table.row_name(outlier.row)}: {plot.title}"
+        plots.append(replace(plot, title=title, ringed=projection.place(np.array([outlier.row]))))
+    return plots
 
 
 def quality_plots(prepared: Prepared, quality: Quality) -> list[Plot]:

@@ -9,15 +9,20 @@ from typing import NamedTuple
 from subtui.discovery.result import DRIFT, NOTHING, SEGMENTS, Alternative, Discovery
 from subtui.evaluation.evaluate import Evaluation
 from subtui.evaluation.external import MEASURES
-from subtui.explain.explanation import explain
+from subtui.explain.explanation import explain, matching_column
+from subtui.explain.names import named
+from subtui.explain.rules import Rule
 from subtui.geometry.prepare import Prepared
 from subtui.model.agreement import nmi
+from subtui.model.clustering import Clustering
 from subtui.model.provenance import Evidence
 from subtui.model.table import Role, Table
 from subtui.model.text import count, figure, listed
 from subtui.subspaces.grouping import Hierarchy
 
 _SAMPLE = 20_000
+_MATCHES = 0.75  # the NMI from which two groupings are the same but for a few rows
+_BASELINES = "in brackets, the same clusters on shuffled rows; trivial is one cluster of everything"
 
 
 class Grid(NamedTuple):
@@ -49,6 +54,28 @@ def verdict(discovery: Discovery) -> list[str]:
     return [NOTHING, SEGMENTS] if discovery.segments else [NOTHING]
 
 
+def finding(prepared: Prepared, alternative: Alternative) -> str:
+    """What was found, how sure that is, and which known column it matches."""
+    table, found = prepared.table, alternative.provenance
+    rows, size = f"The {len(table.rows):,} rows", len(alternative)
+    numbers = [name for name in found.telling if table.columns[table.find(name)].numeric]
+    first = (numbers or found.telling)[0]
+    by = (
+        f"{first} and {count(len(found.telling) - 1, 'other column')}"
+        if len(found.telling) > 2
+        else " and ".join(found.telling)
+    )
+    if found.evidence is Evidence.NONE:
+        return (
+            f"{rows} form no groups that beat chance. These {size} segments only cut them by {by}."
+        )
+    sentence = f"{rows} fall into {size} {found.evidence} groups by {by}."
+    if match := matching_column(prepared, alternative):
+        verb = "match" if match[1] >= _MATCHES else "partly follow"
+        sentence += f" They {verb} {table.columns[match[0]].name}."
+    return sentence
+
+
 def alternative_facts(prepared: Prepared, alternative: Alternative) -> list[str]:
     """Lines of text. The first says how many clusters there are, and where."""
     table, told, found = prepared.table, explain(prepared, alternative), alternative.provenance
@@ -78,19 +105,30 @@ def alternative_facts(prepared: Prepared, alternative: Alternative) -> list[str]
     return lines
 
 
-def clusters_grid(prepared: Prepared, alternative: Alternative) -> Grid:
+def rule_sentence(table: Table, rule: Rule) -> str:
+    figures = f"fits {rule.recall:.0%} of them, and {rule.precision:.0%} of what it fits is theirs"
+    return f"{rule.spelled(table)}  ({figures})"
+
+
+def clusters_grid(prepared: Prepared, clustering: Clustering) -> Grid:
+    """Each cluster's name, and under it its rule, the labels that it is rich in, and a member."""
     table, rows = prepared.table, []
-    for each in explain(prepared, alternative).clusters:
-        rich, named = [], None
+    names = named(prepared, clustering).names
+    for each in explain(prepared, clustering).clusters:
+        rich, column = [], None
         for value in each.rich_in[:2]:
-            name = "" if value.column == named else f"{table.columns[value.column].name} = "
+            name = "" if value.column == column else f"{table.columns[value.column].name} = "
             rich.append(f"{name}{value.value} ({value.inside:.0%})")
-            named = value.column
-        figures = f"{each.rule.precision:.2f}", f"{each.rule.recall:.2f}"
-        rows.append([str(each.label), f"{each.size:,}", each.rule.spelled(table), *figures])
-        typical = f"e.g. {table.row_name(each.typical[0])}" if table.having(Role.ID) else ""
+            column = value.column
+        number = str(each.label) if clustering.is_numbered else ""
+        rows.append([number, f"{each.size:,}", names[each.label], "", ""])
+        if each.rule.conditions:
+            figures = f"{each.rule.precision:.2f}", f"{each.rule.recall:.2f}"
+            rows.append(["", "", f"  {each.rule.spelled(table)}", *figures])
+        is_named = table.having(Role.ID) and each.typical
+        typical = f"e.g. {table.row_name(each.typical[0])}" if is_named else ""
         rows += [["", "", f"  {text}", "", ""] for text in ("; ".join(rich), typical) if text]
-    return Grid([">", ">rows", "rule", ">precision", ">recall"], rows)
+    return Grid([">", ">rows", "name and rule", ">precision", ">recall"], rows)
 
 
 def agreement(prepared: Prepared, alternatives: Sequence[Alternative]) -> list[list[float]]:
@@ -105,6 +143,13 @@ def agreement_grid(prepared: Prepared, alternatives: Sequence[Alternative]) -> G
     return Grid(header, [[each.name, *(f"{value:.2f}" for value in line)] for each, line in rows])
 
 
+def comparison_notes(evaluations: Sequence[Evaluation]) -> list[str]:
+    standard = evaluations[0].standard
+    return (
+        [standard.caption, _BASELINES] if standard.truth or standard.classes else [standard.caption]
+    )
+
+
 def comparison_grid(evaluations: Sequence[Evaluation]) -> Grid:
     """A column for each result; past four results, a row for each."""
     figures = [
@@ -116,16 +161,22 @@ def comparison_grid(evaluations: Sequence[Evaluation]) -> Grid:
         for name in figures[0]
         if name != "coverage" and any(each[name] is not None for each in figures)
     ]
+    columns = {
+        str(i): {name: figure(each[name]) for name in names} for i, each in enumerate(figures, 1)
+    }
+    if measured := [name for name in names if name in MEASURES]:
+        for cells, each in zip(columns.values(), evaluations, strict=True):
+            for name in measured:
+                if (shuffled := each.shuffled[name]) is not None:
+                    cells[name] += f" ({figure(max(shuffled, 0.0))})"
+        columns["trivial"] = {name: figure(evaluations[0].trivial[name]) for name in measured}
     if len(evaluations) <= 4:
-        header = ["", *(f">{i}" for i in range(1, len(evaluations) + 1))]
-        return Grid(
-            header,
-            [[name.replace("_", " "), *(figure(each[name]) for each in figures)] for name in names],
-        )
-    names = [
-        name
-        for name in names
-        if name in ("clusters", "redundancy", "object_coverage", "compactness", *MEASURES)
-    ]
-    rows = [[str(i), *(figure(each[name]) for name in names)] for i, each in enumerate(figures, 1)]
+        rows = [
+            [name.replace("_", " "), *(each.get(name, "") for each in columns.values())]
+            for name in names
+        ]
+        return Grid(["", *(f">{title}" for title in columns)], rows)
+    kept = "clusters", "redundancy", "object_coverage", "compactness", *measured
+    names = [name for name in names if name in kept]
+    rows = [[title, *(each.get(name, "") for name in names)] for title, each in columns.items()]
     return Grid([">", *(f">{name.removeprefix('object_')[:8]}" for name in names)], rows)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
+from subtui.geometry.embedding import Embedding
 from subtui.geometry.mds import Landmarks, euclidean
 from subtui.model.arrays import Array
 from subtui.model.spec import Unit, parameter, registry
@@ -15,6 +17,9 @@ Placer = Callable[[Array], Array]
 
 @dataclass(frozen=True)
 class Method(Unit):
+    keeps_distances: ClassVar[bool] = True
+    """If not, it keeps neighbours, and its stress says nothing."""
+
     def fit(self, values: Array) -> Placer:
         """`values` has a line for each column, and its rows are in random order."""
         raise NotImplementedError
@@ -51,6 +56,7 @@ class Tsne(Method):
     """Keeps neighbours together; sizes and gaps mean little."""
 
     name = "tsne"
+    keeps_distances = False
     perplexity: float = parameter(30.0, "about how many neighbours count", low=2, high=300)
     landmarks: int = parameter(1000, "rows embedded; the rest join their nearest", low=8, high=9999)
 
@@ -73,4 +79,21 @@ class Tsne(Method):
         return place
 
 
-METHODS = registry(Mds, Pca, Tsne)
+@dataclass(frozen=True)
+class Umap(Method):
+    """Keeps neighbours together and groups apart, and is quick; sizes and gaps mean little."""
+
+    name = "umap"
+    keeps_distances = False
+    neighbours: int = parameter(15, "how many neighbours count", low=2, high=100)
+    landmarks: int = parameter(5000, "rows embedded; the rest join their nearest", low=8, high=9999)
+
+    def fit(self, values: Array) -> Placer:
+        anchors = np.ascontiguousarray(values[:, : self.landmarks].T, np.float32)
+        firsts = {row.tobytes(): i for i, row in enumerate(anchors)}
+        if len(firsts) < 8:
+            return Pca().fit(values)
+        return Embedding.fit(anchors[list(firsts.values())], self.neighbours).place
+
+
+METHODS = registry(Mds, Pca, Umap, Tsne)

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,8 @@ class Prepared:
     modes: Mapping[int, str] = field(default_factory=dict)
     _transforms: dict[int, Transform] = field(default_factory=dict, init=False, repr=False)
     _shown: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
+    made: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    """What else has been fitted to it, under a key of the maker's choice."""
 
     @cached_property
     def order(self) -> Array:
@@ -70,10 +73,16 @@ class Prepared:
             if position not in self._shown:
                 self._shown[position] = self.column(position, self.shown)
             return self._shown[position]
-        column = self.table.columns[position]
+        values = self.table.columns[position].values[rows]
+        return (
+            self.transform(position).apply(values, self.spread(position, rows)).astype(np.float32)
+        )
+
+    def spread(self, position: int, rows: Array) -> Array:
+        """Where each row goes among those that it ties with, from 0 to 1."""
+        name = self.table.columns[position].name
         keys = rows - np.searchsorted(self.table.blank, rows)  # so that blank rows change nothing
-        spread = jitter(keys, zlib.crc32(column.name.encode(errors="replace")) + self.seed)
-        return self.transform(position).apply(column.values[rows], spread).astype(np.float32)
+        return jitter(keys, zlib.crc32(name.encode(errors="replace")) + self.seed)
 
     def matrix(self, positions: Iterable[int], rows: Array | None = None) -> Array:
         """A line for each column."""

@@ -31,8 +31,25 @@ class Linear:
         """`jitter`, uniform in 0 to 1, spreads equal values; 0.5 leaves them equal."""
         return (values - self.low) / self.span
 
+    unclipped = apply
+
     def invert(self, scaled: Array) -> Array:
         return self.low + scaled * self.span
+
+
+@dataclass(frozen=True)
+class Logarithmic:
+    """For an axis only: it has no range, and no place for what is not above 0."""
+
+    description: str = "log"
+
+    def apply(self, values: Array, jitter: Array | float = 0.5) -> Array:
+        return np.log10(np.where(values > 0, values, np.nan))
+
+    unclipped = apply
+
+    def invert(self, scaled: Array) -> Array:
+        return 10.0**scaled
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +62,8 @@ class Ranked:
         last = np.searchsorted(self.ordered, values, "right")
         ranks = (first + jitter * (last - first)) / len(self.ordered)
         return np.where(np.isnan(values), np.nan, ranks)
+
+    unclipped = apply
 
     def invert(self, scaled: Array) -> Array:
         size = len(self.ordered)
@@ -74,23 +93,27 @@ class Tamed:
         return self._bend(np.array([self.low - self.step / 2, self.high + self.step / 2]))
 
     def apply(self, values: Array, jitter: Array | float = 0.5) -> Array:
-        spread = np.clip(values, self.low, self.high) + (jitter - 0.5) * self.step
+        return np.clip(self.unclipped(np.clip(values, self.low, self.high), jitter), 0, 1)
+
+    def unclipped(self, values: Array, jitter: Array | float = 0.5) -> Array:
+        """As `apply`, but a value outside the range goes as far outside 0 to 1."""
         start, stop = self._ends
-        scaled = np.clip((self._bend(spread) - start) / (stop - start), 0, 1)
+        scaled = (self._bend(values + (jitter - 0.5) * self.step) - start) / (stop - start)
         if not self.band:
             return scaled
-        return np.where(
-            values <= self.low, jitter * self.band, self.band + scaled * (1 - self.band)
-        )
+        beside = np.where(values < self.low, 0, self.band) + scaled * (1 - self.band)
+        return np.where(values == self.low, jitter * self.band, beside)
 
     def invert(self, scaled: Array) -> Array:
         start, stop = self._ends
-        bent = start + np.maximum(scaled - self.band, 0) / (1 - self.band) * (stop - start)
-        values = self.centre + self.scale * np.sinh(bent) if self.scale else bent
-        return np.clip(values, self.low, self.high)
+        without_band = np.maximum(scaled - self.band, 0) + np.minimum(scaled, 0)
+        bent = start + without_band / (1 - self.band) * (stop - start)
+        with np.errstate(over="ignore"):
+            values = self.centre + self.scale * np.sinh(bent) if self.scale else bent
+        return np.where(np.abs(scaled - 0.5) <= 0.5, np.clip(values, self.low, self.high), values)
 
 
-Transform = Linear | Ranked | Tamed
+Transform = Linear | Logarithmic | Ranked | Tamed
 
 
 def tame_range(ordered: Array, clipped: float = _CLIPPED) -> tuple[float, float]:

@@ -25,20 +25,23 @@ class Graph(NamedTuple):
 
 
 @summing_kernel
-def nearest(points: Array, lists: Array) -> None:
-    """Fill `lists` (int32, rows × k) with each row's nearest others, the nearest first.
+def nearest(points: Array, queries: Array, are_own: bool, lists: Array) -> None:
+    """Fill `lists` (int32, queries × k) with each query's nearest points, the nearest first.
 
-    `points` is float32, axes × rows. The least distance in each of 2k interleaved parts of the rows
-    gives a bound that at least k rows meet, and few more, so that little is left to sort.
+    Both are float32, axes × rows. If the queries `are_own`, each is the point in its place, and
+    passes over that. The least distance in each of 2k interleaved parts of the points gives a bound
+    that at least k of them meet, and few more, so that little is left to sort.
     """
-    rows, k = lists.shape
+    rows, k = points.shape[1], lists.shape[1]
     parts = 2 * k + 2
     squares = np.full(-(-rows // parts) * parts, np.inf, np.float32)
     least, best = np.empty(parts, np.float32), np.empty(k, np.float32)
     close = np.empty(rows + 1, np.uintp)
-    for row in range(rows):
-        square_distances(points, points[:, row], squares[:rows])
-        squares[row], least[:], best[:] = np.inf, np.inf, np.inf
+    for row in range(len(lists)):
+        square_distances(points, queries[:, row], squares[:rows])
+        least[:], best[:] = np.inf, np.inf
+        if are_own:
+            squares[row] = np.inf
         for start in range(0, len(squares), parts):
             stretch = squares[start : start + parts]
             for i in range(parts):

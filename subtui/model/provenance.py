@@ -41,7 +41,10 @@ class Discovered:
 
 @dataclass(frozen=True)
 class Run:
-    """An algorithm's output. `columns` were all the features, unless it ran `in_view`."""
+    """An algorithm's output. `columns` were all the features, unless it ran `in_view`.
+
+    `categories` are the text columns that it used too. `remark` says why it fell short, if it did.
+    """
 
     spec: str
     seed: int = 0
@@ -49,6 +52,8 @@ class Run:
     seconds: float = 0.0
     columns: tuple[str, ...] = ()
     in_view: bool = False
+    categories: tuple[str, ...] = ()
+    remark: str = ""
 
 
 @dataclass(frozen=True)

@@ -211,7 +211,7 @@ class Table:
         if (column := self.replicates) is None:
             return np.arange(self.size)
         codes, names = column.categories
-        if len(names) == self.size - column.missing:
+        if not column.numeric and len(names) == self.size - column.missing:
             stems = [_REPLICATE_NUMBER.sub("", name) for name in names]
             codes = np.append(np.unique(stems, return_inverse=True)[1], -1)[codes]
         return np.where(codes < 0, len(names) + np.arange(self.size), codes)

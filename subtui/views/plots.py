@@ -7,15 +7,17 @@ import numpy as np
 
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.projection import Projection
+from subtui.geometry.scales import Axis
 from subtui.model.arrays import Array
 from subtui.model.text import digits_for, number
 from subtui.views.cluster_maps import Maps
 from subtui.views.dots import Window, grid_places
-from subtui.views.ink import FIRST_CLASS, SELECTED, Ink
+from subtui.views.ink import FIRST_CLASS, SELECTED, Colouring, Ink
 from subtui.views.palette import ON_LIGHT, plane_colours
 from subtui.views.parallel import lines_to_draw
 
 _PLAIN, _FAINT, _SELECTED, _SEVERAL = 0x2F3945, 0xB5BBC3, 0xE0008A, 0x111111
+_TICKS = 7  # on an axis of a figure
 Legend = Sequence[tuple[str, int]]
 Ticks = Sequence[tuple[float, str]]
 
@@ -31,6 +33,8 @@ class Scatter:
     sizes: Array | None = None
     axes: Sequence[tuple[str, Ticks]] = ()
     note: str = ""
+    ringed: Array | None = None
+    """Further points, which are to stand out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +64,38 @@ class Curve:
     ys: Array
 
 
-Plot = Scatter | Parallels | Bars | Curve
+@dataclass(frozen=True, eq=False)
+class Heatmap:
+    """`values` is `down` × `across`, from 0 to 1. If it `diverges`, 0.5 means nothing to see.
+
+    `key` says what the values are, and `ends` what the lowest, middle and highest mean.
+    """
+
+    title: str
+    down: Sequence[str]
+    across: Sequence[str]
+    values: Array
+    key: str
+    ends: Sequence[str]
+    diverges: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Distributions:
+    """One column in several sets of rows, along an `axis` from 0 to 1.
+
+    `heights` is sets × bins, each line up to 1. `quantiles` is sets × 5: the places of the 5th,
+    25th, 50th, 75th and 95th percentile.
+    """
+
+    title: str
+    axis: Axis
+    legend: Legend
+    heights: Array
+    quantiles: Array
+
+
+Plot = Scatter | Parallels | Bars | Curve | Heatmap | Distributions
 
 
 def _inked(ink: Ink, rows: Array) -> tuple[Array, Legend]:
@@ -70,6 +105,12 @@ def _inked(ink: Ink, rows: Array) -> tuple[Array, Legend]:
     codes = ink.codes(rows)
     names = ["", "selected", "in several", *ink.colouring.names]
     return palette[codes], [(names[i], int(palette[i])) for i in np.unique(codes) if i >= SELECTED]
+
+
+def colour_of(colouring: Colouring, rows: Array) -> int:
+    """The one that most of these rows are drawn in."""
+    colours, counts = np.unique(_inked(Ink(colouring), rows[:100])[0], return_counts=True)
+    return int(colours[counts.argmax()]) if len(rows) else _FAINT
 
 
 def _spelled(values: Array) -> list[str]:
@@ -85,16 +126,10 @@ def rows_plot(
     projection: Projection, ink: Ink, title: str = "", window: Window = Window()
 ) -> Scatter:
     """The part of a projection that is in the window."""
-    names, places = projection.prepared.table.names(projection.subspace), np.linspace(0, 1, 5)
-    axes, note = [], projection.caption
-    if len(names) <= 2 and len(projection.rows):
-        for axis, name in enumerate(names):
-            values = projection.values_at(
-                axis, np.array([window.world(p, p)[axis] for p in places])
-            )
-            axes.append((name, list(zip(places, _spelled(values), strict=True))))
-    else:
-        note += f"; {projection.method.name.upper()}, stress {projection.stress[0]:.2f}"
+    names = projection.prepared.table.names(projection.subspace)
+    corners = zip(projection.axes, window.world(0, 0), window.world(1, 1), strict=False)
+    axes = [(axis.name, axis.ticks(_TICKS, start, stop)) for axis, start, stop in corners]
+    note = "; ".join(filter(None, [projection.about, projection.caption]))
     points = window.view(projection.points)
     seen = grid_places(points, 1, 1)[0]
     colours, legend = _inked(ink, projection.rows[seen])

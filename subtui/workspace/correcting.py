@@ -7,7 +7,7 @@ import numpy as np
 
 from subtui.discovery.discover import discover
 from subtui.discovery.labeller import MixtureLabeller, label_rows
-from subtui.explain.names import default_names, named
+from subtui.explain.names import default_names, is_default, named
 from subtui.model import corrections
 from subtui.model.clustering import Cluster, Clustering, from_statuses
 from subtui.model.errors import InputError
@@ -64,7 +64,7 @@ def merge(workspace: Workspace, key: Key, clusters: Sequence[Name]) -> Workspace
     new = corrections.merged(clustering, chosen)
     names = [clustering.names[i] for i in dict.fromkeys(chosen)]
     if clustering.is_numbered:
-        names = [name for name in names if name not in default_names(prepared, clustering)]
+        names = [name for name in names if not is_default(prepared.table, name)]
     name = " + ".join(names) or default_names(prepared, new)[chosen[0]]
     others = new.names[: chosen[0]] + new.names[chosen[0] + 1 :]
     new = corrections.renamed(new, chosen[0], unused_name(name, others))
@@ -109,7 +109,7 @@ def split(
     # Every row stays in some part; one that has no cell to tell by goes with the largest.
     statuses = label_rows(answer.model.totalled(), inside.table, pool).clip(0)
     inner = from_statuses("", statuses, answer.provenance, inside.table)
-    is_described = clustering.is_numbered and old.name in default_names(prepared, clustering)
+    is_described = clustering.is_numbered and is_default(prepared.table, old.name)
     taken, parts = set(clustering.names), []
     for part, name in zip(inner.clusters, default_names(inside, inner), strict=True):
         parent = old.name.split(", ")[0] if is_described else clustering.names[index]

@@ -19,9 +19,11 @@ from subtui.discovery.version1 import Version1Labeller
 from subtui.evaluation import evaluate as evaluation
 from subtui.evaluation.criteria import assess
 from subtui.evaluation.pruning import Cover
+from subtui.explain import cross as crossing
 from subtui.explain import profile as profiling
 from subtui.explain.models import Model
 from subtui.explain.names import named
+from subtui.explain.outliers import Outliers, find_outliers
 from subtui.files.results import read_results, the_truth
 from subtui.files.roles import require_features
 from subtui.files.tables import reading
@@ -33,15 +35,18 @@ from subtui.model.table import Subspace, Table
 from subtui.model.text import count, listed
 from subtui.parallel import Pool
 from subtui.subspaces.grouping import Hierarchy, group_subspaces
-from subtui.subspaces.search import Found
+from subtui.subspaces.scores.structure import Structure
+from subtui.subspaces.search import DEFAULT_SAMPLE, Found
 from subtui.workspace import edits, saved
 from subtui.workspace.searcher import Searcher
-from subtui.workspace.stage import Stage
+from subtui.workspace.stage import SearchTask, Stage
 from subtui.workspace.state import SUFFIX, Change, Workspace
 
 _PREVIEWED = 300  # subspaces; more would take long to group
 _PREVIEW_INTERVAL = 1.0  # seconds
 _FIRST_PICTURES = 0.2  # seconds for which the search leaves them the cores
+_OUTLIER_BUDGET = 1500  # subspaces: all pairs of 50 columns, and some wider ones
+_SEARCHED_ROWS = 30  # fewer show no shape that a row could break
 
 
 class Update(NamedTuple):
@@ -250,6 +255,23 @@ def profile(
 ) -> Work[profiling.Profile]:
     """Like an evaluation, this follows from the workspace and is not a part of it."""
     return profiling.profile(workspace.prepared_for(clustering), clustering, pool, against, within)
+
+
+def cross(workspace: Workspace, first: Clustering, second: Clustering) -> crossing.Cross:
+    return crossing.cross(*(named(workspace.prepared_for(each), each) for each in (first, second)))
+
+
+def outliers(workspace: Workspace, pool: Pool) -> Work[Outliers]:
+    """Among the stage's rows. A search of its own supplies the subspaces, whatever the score."""
+    require_numbers(workspace)
+    prepared = workspace.prepared
+    subspaces: Sequence[Subspace] = ()
+    has_pairs = 1 < len(prepared.table.features) < _OUTLIER_BUDGET / 2
+    if has_pairs and len(prepared.independent) >= _SEARCHED_ROWS:
+        searcher = Searcher(SearchTask(prepared, Structure(), DEFAULT_SAMPLE, None), pool)
+        steps = searcher.search.run(_OUTLIER_BUDGET)
+        subspaces = (yield from converting(steps, lambda _: None)).subspaces
+    return (yield from find_outliers(prepared, subspaces, pool))
 
 
 def read_clusterings(given: "str | Path", table: Table, as_truth: bool) -> list[Clustering]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from subtui.model.arrays import Array
 from subtui.model.clustering import Cluster, Clustering
+from subtui.model.errors import InputError
 from subtui.model.provenance import Marked
 from subtui.model.table import Subspace, Table
 from subtui.model.text import unused_name
@@ -33,6 +34,13 @@ def marks_of(classes: Iterable[Mark], table: Table) -> Marks:
 
 def no_marks(table: Table) -> Marks:
     return marks_of([], table)
+
+
+def as_clustering(table: Table, rows: Array, name: str) -> Marks:
+    """Some rows as one class, to be compared with the others."""
+    if not len(rows):
+        raise InputError("no row is selected")
+    return replace(marked(no_marks(table), rows, name, table.features), name="selection")
 
 
 def marked(marks: Marks, rows: Array, name: str, columns: Subspace) -> Marks:

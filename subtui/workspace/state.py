@@ -151,10 +151,14 @@ class Workspace:
                 found[Key(kind, clustering.name)] = clustering
         return found
 
+    def stage_of(self, clustering: Clustering) -> Stage:
+        """The one that it is explained in: its drill, if that is still open."""
+        return next(
+            (each for each in self.stages if each.table is clustering.table), self.stages[0]
+        )
+
     def prepared_for(self, clustering: Clustering) -> Prepared:
-        """The rows that it is explained among: those of its drill, if that is still open."""
-        own = (stage for stage in self.stages if stage.table is clustering.table)
-        return next(own, self.stages[0]).prepared
+        return self.stage_of(clustering).prepared
 
     def key_of(self, clustering: Clustering) -> Key | None:
         return next((key for key, each in self.candidates.items() if each is clustering), None)

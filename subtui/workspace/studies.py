@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from subtui.evaluation.criteria import Quality
 from subtui.evaluation.evaluate import Evaluation, Standard
+from subtui.evaluation.external import Measures
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.progress import Work
@@ -15,7 +16,6 @@ from subtui.workspace.state import Workspace
 from subtui.workspace.study import Study
 
 _EVALUATING = "evaluating"
-Measures = dict[str, float | None]
 
 
 class Unavailable(NamedTuple):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,12 +15,14 @@ from scipy.stats import chisquare, poisson
 
 import subtui
 from subtui import kernels
-from subtui.algorithms import ALGORITHMS, levels
+from subtui.algorithms import ALGORITHMS, BASELINES, levels
 from subtui.algorithms.base import Data, TooManyError
 from subtui.algorithms.clique import Clique
 from subtui.algorithms.p3c_cores import Cores, Interval, dense_intervals
 from subtui.algorithms.peeling import Remaining
 from subtui.algorithms.subclu import Subclu
+from subtui.api.request import Request
+from subtui.model.agreement import adjusted_rand
 from subtui.model.progress import finish
 from tests.tables import blobs, sample, table_of
 
@@ -179,7 +182,8 @@ def test_no_cluster_has_an_empty_cell_and_rows_keep_their_numbers(name):
     assert result.clusterings[0].clusters
     for each in result.clusterings[0].clusters:
         assert each.rows.min() >= 100
-        assert not np.isnan(values[np.ix_(each.rows, np.array(each.columns) - 1)]).any()
+        empty = np.isnan(values[np.ix_(each.rows, np.array(each.columns) - 1)])
+        assert name in BASELINES or not empty.any()
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
@@ -205,3 +209,27 @@ def test_an_explosion_names_the_parameter_and_a_sweep_goes_on():
         subtui.cluster(table_of(values), "clique:tau=0.05")
     sweep = subtui.cluster(table_of(values), "clique:tau=0.05/0.9")
     assert len(sweep.clusterings) == len(sweep.failures) == 1 and sweep.to_dict()["failures"]
+
+
+@pytest.mark.parametrize("spec", ["kmeans:k=2", "gmm:k=2", "hdbscan:minsize=100"])
+def test_a_baseline_takes_categories_and_empty_cells(spec):
+    rng = np.random.default_rng(0)
+    camp = rng.integers(2, size=400)
+    answers = {f"q{i}": np.where(camp, "agree", "object") for i in range(6)}
+    frame = pd.DataFrame(answers).assign(x=rng.normal(size=400), y=rng.normal(size=400))
+    result = subtui.cluster(frame.mask(rng.random(frame.shape) < 0.2), spec)
+    assert adjusted_rand(result.clusterings[0].labels + 1, camp) > 0.95
+    assert result.categories == list(answers)
+
+
+def test_a_baseline_says_why_it_has_fewer_clusters_than_asked():
+    result = subtui.cluster(np.tile([[0.5, 1], [2.5, 0], [4, 4.5]], (20, 1)), "kmeans:k=5")
+    assert "only 3 different rows" in result.to_dict()["notes"][0]
+
+
+def test_a_baseline_does_not_see_the_truth():
+    frame = pd.DataFrame(
+        {"x": np.random.default_rng(0).random(99), "kind": np.resize(["a", "b"], 99)}
+    )
+    table = Request.of({"truth": "kind"}).start(frame).table
+    assert not subtui.cluster(table, "kmeans:k=2").categories

@@ -140,7 +140,7 @@ def test_rows_outside_a_filter_have_no_label(run):
 
 
 def test_a_row_that_an_algorithm_could_not_use_has_no_label():
-    frame = FRAME.mask(np.eye(*FRAME.shape, dtype=bool))
+    frame = FRAME.select_dtypes("number")[12:].reindex(FRAME.index).assign(id=range(len(FRAME)))
     result = subtui.cluster(frame, "kmeans:k=2")
     result.save("r.json")
     again = subtui.evaluate(frame, "r.json").clusterings[0]

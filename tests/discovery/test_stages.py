@@ -10,7 +10,6 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks import chance, variants
 from subtui.api.request import Request
 from subtui.discovery import derived
-from subtui.discovery.axes import filled_in, principal
 from subtui.discovery.borders import borders_of, depths_of
 from subtui.discovery.choose import grains
 from subtui.discovery.dips import find_dips
@@ -28,6 +27,8 @@ from subtui.discovery.space import space_of
 from subtui.discovery.ties import untie_column
 from subtui.discovery.trials import trial_of
 from subtui.discovery.views import find_blocks
+from subtui.geometry.filling import filled_in
+from subtui.geometry.principal import principal
 from subtui.model.clustering import NOT_ASSESSED
 from subtui.model.progress import finish
 from subtui.parallel import Pool
@@ -275,7 +276,7 @@ class TestLabel:
         frame, space = view_of(values)
         labeller = fit_labeller(frame, space, in_view(labels, frame, space))
         new, truth = rings(rng)
-        table = Request.of({}).table(chance.frame(new))
+        table = Request.of({}).start(chance.frame(new)).table
         assert adjusted_rand_score(truth, labeller.label(table, table.rows)) > 0.97
 
     def test_a_row_is_judged_by_its_filled_cells_if_they_tell(self, rng):
@@ -283,6 +284,6 @@ class TestLabel:
         frame, space = view_of(values[:, :3])
         labeller = fit_labeller(frame, space, in_view(labels, frame, space))
         rows = np.array([[9, 9, 0], [9, np.nan, 0], [0, 0, 1], [np.nan, np.nan, 0], [90, -90, 0]])
-        table = Request.of({}).table(chance.frame(rows))
+        table = Request.of({}).start(chance.frame(rows)).table
         high, partly, low, unknown, far = labeller.label(table, table.rows)
         assert high == partly == 1 - low and (unknown, far) == (NOT_ASSESSED, -1)

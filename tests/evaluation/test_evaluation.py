@@ -114,3 +114,14 @@ def test_correspondence():
         ("only first", (4,), ()),
         ("only second", (), (4,)),
     ]
+
+
+def test_a_result_that_knows_nothing_is_shown_beside_what_that_gives():
+    rng = np.random.default_rng(0)
+    truth = rng.choice(3, 600, p=[0.6, 0.3, 0.1])
+    given = {"one": np.zeros(600, int), "random": rng.permutation(truth), "right": truth}
+    result = subtui.evaluate(rng.normal(size=(600, 3)), given, truth=truth)
+    one, random, right = result.to_dict()["results"]
+    assert one["external"] == one["trivial"] == right["trivial"] and "e4sc" in one["warnings"][0]
+    assert random["external"] == pytest.approx(right["shuffled"], abs=0.08) and random["warnings"]
+    assert not right["warnings"] and "trivial" in repr(result)

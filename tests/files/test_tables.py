@@ -78,7 +78,7 @@ FORMS = {
 def read(tmp_path, content, name="t.csv", **options):
     path = tmp_path / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return Request.of(options).table(path)
+    return Request.of(options).start(path).table
 
 
 def assert_clean(table):
@@ -203,7 +203,7 @@ def test_the_samples():
     ],
 )
 def test_real_files(shared, name, shape):
-    table = Request.of({}).table(shared / "data" / name)
+    table = Request.of({}).start(shared / "data" / name).table
     assert (table.size, len(table.features)) == shape
 
 

@@ -55,7 +55,7 @@ def test_two_columns_are_plain_axes_in_the_files_units():
     for axis, column in enumerate((0, 2)):
         expected = prepared.table.columns[column].values[projection.rows]
         np.testing.assert_allclose(
-            projection.values_at(axis, projection.points[axis]), expected, atol=1e-3
+            projection.axes[axis].values_at(projection.points[axis]), expected, atol=1e-3
         )
 
 

@@ -26,7 +26,7 @@ def cloud(seed):
 
 def nearest(points, k):
     lists = np.empty((len(points), k), np.int32)
-    kernels.communities.nearest(np.ascontiguousarray(points.T), lists)
+    kernels.communities.nearest(across := np.ascontiguousarray(points.T), across, True, lists)
     return lists
 
 

@@ -84,7 +84,7 @@ class AlternativesTab(Tab):
 
     @property
     def _view(self) -> Subspace:
-        return view_of(self.workspace.table, self._own)
+        return view_of(self.workspace.prepared, self._own)
 
     @property
     def _own(self) -> Alternative:

@@ -14,14 +14,16 @@ _MOST_ARROWS = 8
 
 
 def _ticks(projection: Projection, axis: int, window: Window, shares: list[float]) -> list[str]:
-    values = projection.values_at(axis, np.array([window.world(at, at)[axis] for at in shares]))
+    values = projection.axes[axis].values_at(
+        np.array([window.world(at, at)[axis] for at in shares])
+    )
     return [number(value, digits_for(values.min(), values.max())) for value in values]
 
 
 def draw_axes(canvas: Canvas, projection: Projection, window: Window) -> Canvas:
     """Draw ticks in the file's units for one or two columns, and return the room that is left."""
-    width, theme = len(projection.subspace), canvas.theme
-    if width > 2 or canvas.height < 5 or canvas.width < 20:
+    width, theme = len(projection.axes), canvas.theme
+    if not width or canvas.height < 5 or canvas.width < 20:
         return canvas
     margin = 0
     if width == 2:
@@ -42,14 +44,14 @@ def draw_axes(canvas: Canvas, projection: Projection, window: Window) -> Canvas:
 
 def axis_caption(projection: Projection) -> str:
     names = projection.prepared.table.names(projection.subspace)
-    if len(names) <= 2:
+    if projection.axes:
         return "  ".join(f"{arrow} {name}" for arrow, name in zip("→↑", names, strict=False))
-    return f"{projection.method.name.upper()}, stress {projection.stress[0]:.2f}"
+    return projection.about
 
 
 def draw_directions(canvas: Canvas, projection: Projection) -> None:
     """Name each column at the edge towards which it grows."""
-    if len(projection.subspace) <= 2 or canvas.height < 5:
+    if projection.axes or canvas.height < 5:
         return
     names, directions = projection.prepared.table.names(projection.subspace), projection.directions
     strength, taken = np.hypot(*directions.T), np.zeros(canvas.chars.shape, bool)

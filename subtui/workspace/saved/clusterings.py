@@ -98,6 +98,8 @@ def _provenance_record(provenance: Provenance) -> Record:
                 "seconds": provenance.seconds,
                 "columns": provenance.columns,
                 "in_view": provenance.in_view,
+                "categories": provenance.categories,
+                "remark": provenance.remark,
             }
         case FromColumn(column):
             return {"kind": "column", "column": column}
@@ -152,4 +154,6 @@ def _run_from(record: Record) -> Run:
         seconds=float(record["seconds"]),
         columns=tuple(map(str, record["columns"])),
         in_view=bool(record["in_view"]),
+        categories=tuple(map(str, record["categories"])),
+        remark=str(record["remark"]),
     )

@@ -29,7 +29,7 @@ def model_from(record: Record) -> Model:
     if familiar:
         shape = labeller.count + 1, len(labeller.numbers)
         require(all(familiar[name].shape == shape for name in _FIGURES))
-        require(familiar["reach"].shape == (2, shape[1]))
+        require(familiar["reach"].shape == (2, *shape))
         familiar = Familiar(labeller.numbers, familiar["reach"], *map(familiar.get, _FIGURES))
     return Model(
         name=str(record["name"]),

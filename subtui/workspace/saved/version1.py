@@ -81,6 +81,8 @@ def _provenance(origin: Record, columns: set[str], features: list[str]) -> Recor
             "seconds": origin.get("seconds", 0),
             "columns": origin.get("columns", features),
             "in_view": "columns" in origin,
+            "categories": [],
+            "remark": "",
         }
     if origin.get("source") in columns:
         return {"kind": "column", "column": origin["source"]}
