@@ -24,6 +24,15 @@ def private_folders(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path_factory.mktemp("xdg")))
 
 
+@pytest.fixture(autouse=True)
+def closed_screens(private_folders):
+    yield
+    from tests.driver import Driver
+
+    for driver in Driver.running[::-1]:
+        driver.close()
+
+
 @pytest.fixture
 def run(capsys):
     """Call the command line; gives the status, standard output and standard error."""

@@ -1,14 +1,13 @@
-"""Drives the shell without a terminal, waiting for background work after each key."""
+"""Drives the real application through Textual's Pilot, waiting for its work after each key."""
 
-from subtui.api.exploring import opening
+import asyncio
+from typing import ClassVar
+
+from textual.widgets import Static
+
+from subtui.api.exploring import make_app
 from subtui.files.samples import SAMPLES
 from subtui.model.errors import InputError
-from subtui.model.progress import finish
-from subtui.parallel import Pool
-from subtui.tui.display import as_text
-from subtui.tui.shell import Shell
-from subtui.tui.theme import THEMES
-from subtui.workspace.session import Session
 
 
 def keys_of(text):
@@ -21,51 +20,115 @@ def keys_of(text):
 
 
 class Driver:
-    def __init__(
-        self,
-        data="synthetic",
-        size=(80, 24),
-        theme="dark",
-        tab=None,
-        cluster=(),
-        results=(),
-        truth=None,
-        **options,
-    ):
-        self.session, self.size = Session(Pool(2)), size
-        options |= {"cluster": cluster, "result": results, "truth": truth, "threads": 2}
+    """The application runs only during a call, so a test needs no coroutine.
+
+    `options` are those of `explore`. `presses` counts the keys, and a typed word as one.
+    """
+
+    running: ClassVar[list["Driver"]] = []
+
+    def __init__(self, data="synthetic", size=(80, 24), **options):
         data = SAMPLES.get(data, data) if isinstance(data, str) else data
-        self.shell = Shell(self.session, THEMES[theme], tab)
-        self.shell.attach(finish(opening(data, options, self.session)))
+        self.app, self.presses = make_app(data, {"threads": 2, "theme": "dark"} | options), 0
+        self._loop = asyncio.Runner()
+        self._test = self.app.run_test(size=size, notifications=True)
+        self.pilot = self._loop.run(self._test.__aenter__())
+        self.running.append(self)
+        self.settle()
+
+    def close(self):
+        self.running.remove(self)
+        with self._loop:
+            self._loop.run(self._test.__aexit__(None, None, None))
+
+    @property
+    def desk(self):
+        return self.app.desk
+
+    @property
+    def view(self):
+        return self.desk.view
 
     @property
     def workspace(self):
-        return self.shell.bench.workspace
+        return self.desk.workspace
 
     @property
     def scenery(self):
-        return self.shell.scenery
+        return self.desk.scenery
 
-    def paint(self):
-        return self.shell.frame(*self.size)
+    @property
+    def has_ended(self):
+        return self.app.return_code is not None
 
-    def settle(self):
-        self.session.wait(self.paint)
-        self.check()
-        return self
-
-    def check(self):
-        for _, error in self.session.failures:
-            if not isinstance(error, InputError):
-                raise error
-
-    def press(self, keys):
-        self.settle()
-        for key in keys_of(keys):
-            self.shell.press(key)
-            self.settle()
-        return self
+    @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
 
     @property
     def text(self):
-        return as_text(self.settle().paint())
+        """What the terminal shows."""
+        return "\n".join(strip.text.rstrip() for strip in self.strips)
+
+    @property
+    def message(self):
+        """The notification, or a dialog's complaint."""
+        errors = [str(each.content) for each in self.app.screen.query("#error").results(Static)]
+        return " ".join([*(each.message for each in self.app._notifications), *errors]).strip()
+
+    async def _settle(self, waits):
+        app, calm = self.app, 0
+        async with asyncio.timeout(120):
+            while calm < 3 and not self.has_ended:
+                await asyncio.sleep(0.002)
+                if app.desk:
+                    await self.pilot._wait_for_screen()
+                calm = calm + 1 if app.desk and self._is_calm(waits) else 0
+                if not (waits or calm) and app.desk and not app.keyboard.is_busy:
+                    return
+
+    def _is_calm(self, waits):
+        screen = self.app.screen
+        is_due = screen._layout_required or screen._repaint_required or screen._dirty_widgets
+        is_working = waits and self.desk.session.busy
+        return not (self.app.keyboard.is_busy or self.desk._is_due or is_due or is_working)
+
+    def settle(self, waits=True):
+        self._loop.run(self._settle(waits))
+        if failure := self.app.failure or self.app._exception:
+            self.app._exception = None
+            raise getattr(failure, "error", failure)
+        for _, error in self.desk.session.failures if self.desk else ():
+            if not isinstance(error, InputError):
+                raise error
+        return self
+
+    def do(self, action, *arguments, **options):
+        """Call a function, or one of the Pilot's, inside the application."""
+
+        async def call():
+            outcome = action(*arguments, **options)
+            if asyncio.iscoroutine(outcome):
+                await outcome
+            self.desk.update_soon()
+
+        self._loop.run(call())
+        return self.settle()
+
+    def press(self, keys, waits=True):
+        """Unless it `waits`, the next key does not wait for work in the background."""
+        for word in keys.split():
+            self._loop.run(self.pilot.press(*keys_of(word)))
+            self.presses += 1
+            self.settle(waits)
+        return self
+
+    def place_of(self, text):
+        for y, strip in enumerate(self.strips):
+            if text in strip.text:
+                return strip.text.index(text), y
+        raise AssertionError(f"{text!r} is not on the screen:\n{self.text}")
+
+    def click(self, text, times=1):
+        """On the first place where the screen shows this."""
+        return self.do(self.pilot.click, offset=self.place_of(text), times=times)

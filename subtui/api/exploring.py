@@ -2,16 +2,16 @@
 
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from subtui.api.options import Data, Given, Names, listed, public
-from subtui.model.errors import InputError
-from subtui.model.progress import Progress, Work
-from subtui.parallel import plain_libraries
+from subtui.model.errors import InputError, unknown
+from subtui.parallel import Pool, plain_libraries
+from subtui.tui.keymap import TABS, VIEWS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -20,12 +20,11 @@ if TYPE_CHECKING:
     from subtui.subspaces.scores.base import Score
     from subtui.tui.app import SubtuiApp
     from subtui.tui.opening import Opening
-    from subtui.workspace.session import Session
+    from subtui.workspace.state import Workspace
 
 
-def opening(data: Data, options: Mapping[str, Any], session: "Session") -> "Work[Opening]":
-    """Read what the screen is to show. `options` are those of `explore`, and `result`."""
-    yield Progress("reading")
+def opening(data: Data, options: Mapping[str, Any]) -> "Opening":
+    """Read what the screen is to show. `options` are those of `explore`."""
     from subtui.algorithms import algorithms_of
     from subtui.api.given import with_given
     from subtui.api.request import Request, is_saved
@@ -40,17 +39,49 @@ def opening(data: Data, options: Mapping[str, Any], session: "Session") -> "Work
         require_numbers(workspace)
     if request.settings.unlike:
         workspace.table.find(request.settings.unlike)
-    session.pool = request.pool(gentle=True)
-    return Opening(workspace, algorithms, file)
+    pool = request.pool(gentle=True)
+    return Opening(_looking_at(workspace, options, pool), pool, algorithms, file)
+
+
+def _looking_at(workspace: "Workspace", options: Mapping[str, Any], pool: Pool) -> "Workspace":
+    from subtui.api.choosing import choose
+    from subtui.workspace.state import Key, Kind
+
+    if options.get("result"):
+        workspace = workspace.with_view(result=workspace.key_of(workspace.results[0]))
+    if options.get("by") is not None:
+        workspace, key = choose(workspace, options["by"], pool, None)
+        workspace = workspace.with_view(result=key, colour=key)
+    table = workspace.table
+    if colour := options.get("colour"):
+        if colour.casefold() in (column.name.casefold() for column in table.columns):
+            key = Key(Kind.COLUMN, table.columns[table.find(colour)].name)
+        else:
+            workspace, key = choose(workspace, colour, pool, None)
+        workspace = workspace.with_view(colour=key)
+    if focus := table.positions(filter(None, (options.get("x"), options.get("y")))):
+        if texts := [j for j in focus if not table.columns[j].numeric]:
+            raise InputError(f"{table.title(texts)} holds text, and an axis needs numbers")
+        workspace = workspace.with_view(focus=focus)
+    return workspace
+
+
+def _first_view(options: Mapping[str, Any]) -> str | None:
+    if tab := options.get("tab"):
+        if (view := TABS.get(tab.lower(), (tab.lower(),))[0]) not in VIEWS:
+            raise unknown("tab", tab, VIEWS)
+        return view
+    if options.get("x") or options.get("y"):
+        return "inspect"
+    return "clusters" if options.get("cluster") or options.get("result") else None
 
 
 def make_app(data: Data, options: Mapping[str, Any]) -> "SubtuiApp":
     from subtui.tui.app import Look, SubtuiApp
 
-    has_clusterings = options.get("cluster") or options.get("result")
     encoding = (sys.__stdout__ and sys.__stdout__.encoding) or "utf-8"
     look = Look(
-        tab=options.get("tab") or ("clusters" if has_clusterings else None),
+        view=_first_view(options),
         theme=options.get("theme"),
         ascii=bool(options.get("ascii")) or "utf" not in encoding.lower(),
         keys=options.get("keys") or {},
@@ -58,12 +89,23 @@ def make_app(data: Data, options: Mapping[str, Any]) -> "SubtuiApp":
     return SubtuiApp(partial(opening, data, options), look)
 
 
+@contextmanager
+def _drawing_on_standard_output() -> Iterator[None]:
+    """Textual draws on standard error, which may have been sent to a log."""
+    before = sys.__stderr__
+    sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
+    try:
+        yield
+    finally:
+        sys.__stderr__ = before  # type: ignore[misc]
+
+
 def run_app(data: Data, options: Mapping[str, Any]) -> "SubtuiApp":
     is_piped = isinstance(data, str) and data == "-"
     if is_piped or not (os.isatty(1) and os.isatty(0)):
         data = _take_keyboard(data, is_piped, options)
     app = make_app(data, options)
-    with plain_libraries():
+    with plain_libraries(), _drawing_on_standard_output():
         app.run()
     if app.failure:
         raise app.failure
@@ -74,6 +116,10 @@ def run_app(data: Data, options: Mapping[str, Any]) -> "SubtuiApp":
 def explore(
     data: Data,
     *results: Given,
+    by: Given | None = None,
+    x: str | None = None,
+    y: str | None = None,
+    colour: str | None = None,
     tab: str | None = None,
     theme: str | None = None,
     ascii: bool = False,
@@ -111,9 +157,10 @@ def explore(
 
     Returns each row's marked class when the user quits, or None if nothing was marked. `tab` is the
     first tab, `theme` the colours, and `keys` gives actions other keys. `ascii` avoids braille.
+    With `x` and `y` it opens on a plot of those columns, in the `colour` of another.
     """
     app = run_app(data, locals() | {"result": [*results, *listed(result)]})
-    bench = app.shell.bench if app.ready.is_set() else None
+    bench = app.desk and app.desk.bench
     if not bench or not len(bench.workspace.marks):
         return None
     from subtui.export.tables import label_columns, to_frame

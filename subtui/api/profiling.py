@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ from subtui.explain.explanation import Explained, explain
 from subtui.explain.markers import Marker
 from subtui.explain.profile import Profile
 from subtui.export import summaries
-from subtui.export.profiles import AUC_MEANING, markers_grid
+from subtui.export.profiles import AUC_MEANING, MARKER_FIGURES, markers_frame, markers_grid
 from subtui.export.summaries import Grid
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from subtui.views.plots import Plot
 
 _PRINTED = 5  # markers of a cluster, unless another number is asked for
-_FIGURES = [each.name for each in fields(Marker) if each.type is float]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,17 +83,7 @@ class ProfileResult(Result):
 
     def to_frame(self) -> "DataFrame":
         """A row for each cluster and column."""
-        from pandas import DataFrame
-
-        rows = [
-            {"cluster": name, "column": marker.column}
-            | {"value": marker.values[0].value if marker.values else None}
-            | {figure: getattr(marker, figure) for figure in _FIGURES}
-            | {"same_as": ", ".join(marker.same_as) or None}
-            for name, markers in self.markers.items()
-            for marker in markers
-        ]
-        return DataFrame(rows)
+        return markers_frame(self.profile, self.top)
 
     def summary(self) -> Iterator[str | Grid]:
         profile, titles = self.profile, self.profile.clustering.titles
@@ -116,7 +105,7 @@ class ProfileResult(Result):
 
 
 def _document(marker: Marker) -> dict[str, Any]:
-    figures = ((name, getattr(marker, name)) for name in _FIGURES)
+    figures = ((name, getattr(marker, name)) for name in MARKER_FIGURES)
     document: dict[str, Any] = {"column": marker.column}
     document |= {name: value if math.isfinite(value) else None for name, value in figures}
     if marker.values:

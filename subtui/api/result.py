@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from subtui.api.options import File
 from subtui.explain.explanation import Explained
-from subtui.export.files import FIGURES, write_plots
+from subtui.export.files import FIGURES, write_frame, write_plots
 from subtui.export.summaries import Grid
 from subtui.files.writing import check_target, replacing
 from subtui.model.clustering import Clustering
 from subtui.model.table import Column, Table
-from subtui.model.text import inert, printable
+from subtui.model.text import printable
 from subtui.workspace import saved
 from subtui.workspace.state import SUFFIX, Workspace
 
@@ -92,12 +92,7 @@ class Result:
             self._write_table(path)
 
     def _write_table(self, path: Path) -> None:
-        with replacing(path) as file:
-            if path.suffix.lower() == ".parquet":
-                self.to_frame().to_parquet(file, index=False)
-            else:
-                separator = "\t" if path.suffix.lower() == ".tsv" else ","
-                self.to_frame().map(_guarded).to_csv(file, sep=separator, index=False)
+        write_frame(self.to_frame(), path)
 
 
 class LabelledResult(Result):
@@ -146,12 +141,6 @@ def cluster_document(table: Table, told: Explained) -> dict[str, Any]:
             for e in told.rich_in
         ],
     }
-
-
-def _guarded(cell: object) -> object:
-    if isinstance(cell, list):
-        cell = ", ".join(cell)
-    return inert(cell) if isinstance(cell, str) else cell
 
 
 def _plain(grid: Grid) -> str:

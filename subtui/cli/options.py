@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from subtui.tui.keymap import TABS
+from subtui.tui.keymap import TABS, VIEWS
 
 Decorator = Callable[[Any], Any]
 _UNITS = {
@@ -141,10 +141,14 @@ searching = _all(
 screen = _all(
     click.option(
         "--tab",
-        type=click.Choice(list(TABS), case_sensitive=False),
+        type=click.Choice(list(dict.fromkeys([*VIEWS, *TABS])), case_sensitive=False),
         metavar="NAME",
-        help=", ".join(TABS),
+        help=", ".join(VIEWS),
     ),
+    by,
+    click.option("--x", metavar="COLUMN", help="Open on a plot with this column across."),
+    click.option("--y", metavar="COLUMN", help="And with this one up."),
+    click.option("--colour", metavar="COLUMN", help="Colour the rows by a column or a clustering."),
     click.option("--projection", metavar="SPEC", help="For three or more columns.  [default: mds]"),
     click.option(
         "--theme", type=click.Choice(["dark", "light", "16", "mono"]), help="The colours."

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from subtui.geometry.prepare import Prepared
 from subtui.geometry.valleys import find_valleys
 from subtui.model.clustering import from_statuses
 from subtui.model.errors import InputError
-from subtui.model.progress import Progress, Work
+from subtui.model.progress import Progress, Work, converting
 from subtui.model.provenance import Discovered, Evidence
 from subtui.parallel import Pool
 
@@ -31,11 +32,12 @@ def discover(
     unlike: str | None = None,
     clusters: int | None = None,
     prefix: str = "",
+    previews: bool = False,
 ) -> Work[Discovery]:
     """Yields a `Discovery` as the partial result after each alternative is labelled.
 
     `unlike` names a known grouping to look past. With `clusters`, every answer has that many.
-    The answers' names start with `prefix`.
+    The answers' names start with `prefix`. With `previews`, one that leads early is yielded too.
     """
     began = time.perf_counter()
     if clusters and clusters > parameters.MOST_CLUSTERS:
@@ -43,7 +45,17 @@ def discover(
     yield Progress("preparing")
     frame = draw_frame(prepared, unlike)
     selection = Selection(frame, pool)
-    findings = yield from selection.run()
+
+    @cache
+    def labelled(number: int, found: Finding) -> Alternative | None:
+        evidence = Evidence.SEPARATE if found.is_separate else Evidence.OVERLAPPING
+        return _labelled(f"{prefix}alternative_{number}", found, evidence, bool(clusters), pool)
+
+    def preview(found: Finding) -> Discovery | None:
+        first = labelled(1, found) if previews and not clusters else None
+        return Discovery((first,), complete=False) if first else None
+
+    findings = yield from converting(selection.run(), preview)
     notes = _notes(frame)
     if clusters:
         if findings and findings[0].count != clusters:
@@ -63,9 +75,7 @@ def discover(
         categories=tuple(frame.names(np.flatnonzero(~frame.numeric))),
     )
     for done, found in enumerate(findings, 1):
-        number = len(result.alternatives) + 1
-        evidence = Evidence.SEPARATE if found.is_separate else Evidence.OVERLAPPING
-        if new := _labelled(f"{prefix}alternative_{number}", found, evidence, bool(clusters), pool):
+        if new := labelled(len(result.alternatives) + 1, found):
             result = replace(result, alternatives=(*result.alternatives, new))
         yield Progress("labelling rows", done, len(findings), result)
     if not result.alternatives:

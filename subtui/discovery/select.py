@@ -30,7 +30,10 @@ class Selection:
         self.tried = 0
 
     def run(self) -> Work[list[Finding]]:
-        """The numbers are tried alone first, since text columns are often known classes."""
+        """The numbers are tried alone first, since text columns are often known classes.
+
+        Until the end, the partial result is the finding that leads so far.
+        """
         numbers = np.flatnonzero(self._frame.numeric)
         blocks = find_blocks(self._frame, numbers, self._pool)
         self._say_blocks(blocks, numbers)
@@ -39,6 +42,8 @@ class Selection:
             findings = self._examine(block, len(blocks))
             for found in findings:
                 self._offer(found)
+            if findings and self._kept:
+                yield Progress("trying views", done, len(blocks), self._ranked()[0])
             if len(findings) == 1 and findings[0].space.is_wide:
                 self._try_across(findings[0], len(blocks))
         if len(numbers):
@@ -47,10 +52,13 @@ class Selection:
         if len(numbers) < len(self._frame.columns):
             yield Progress("trying categories")
             self._try_categories()
-        ranked = sorted(self._kept, key=lambda found: (found not in self._leading, -found.weight))
+        ranked = self._ranked()
         for found in ranked[parameters.MOST_ALTERNATIVES :]:
             self.reasons.append(f"left out the {found}: others show in more columns")
         return ranked[: parameters.MOST_ALTERNATIVES]
+
+    def _ranked(self) -> list[Finding]:
+        return sorted(self._kept, key=lambda found: (found not in self._leading, -found.weight))
 
     def _say(self, codes: Array, text: str) -> None:
         self.reasons.append(f"{listed(self._frame.names(codes), 3)}: {text}")

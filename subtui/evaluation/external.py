@@ -14,6 +14,16 @@ from subtui.model.errors import InputError
 from subtui.model.table import Table
 
 MEASURES = ("f1", "accuracy", "entropy", "coverage", "rnia", "ce", "e4sc", "ari", "nmi")
+MEANINGS = {
+    "f1": "how well the clusters' rows make up each true class",
+    "accuracy": "how often a row's clusters tell its class",
+    "entropy": "how purely each cluster holds one class",
+    "rnia": "the share of cells that it and the truth both cover",
+    "ce": "the share of cells in the best one-to-one match with the truth",
+    "e4sc": "how well its clusters match true ones, in rows and columns",
+    "ari": "how far it pairs rows as the truth does, beyond chance",
+    "nmi": "the information that it shares with the truth",
+}
 Measures = dict[str, float | None]
 MAX_PAIRS = 50_000_000
 _TREE_ROWS, _TREE_CLUSTERS, _FOLDS = 5000, 1000, 10

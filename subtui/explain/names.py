@@ -60,11 +60,16 @@ def is_default(table: Table, name: str) -> bool:
     return all(map(describes, re.split(", | / ", re.sub(r" \(\d+\)$", "", name))))
 
 
+def lacks_names(clustering: Clustering) -> bool:
+    is_wanted = clustering.is_numbered and len(clustering) <= MOST_NAMED
+    return is_wanted and any(name == str(i) for i, name in enumerate(clustering.names))
+
+
 def named(prepared: Prepared, clustering: Clustering) -> Clustering:
     """With a default name for each cluster that discovery or an algorithm left with a number."""
-    is_unnamed = [name == str(i) for i, name in enumerate(clustering.names)]
-    if not clustering.is_numbered or not any(is_unnamed) or len(clustering) > MOST_NAMED:
+    if not lacks_names(clustering):
         return clustering
+    is_unnamed = [name == str(i) for i, name in enumerate(clustering.names)]
     taken, clusters = set(clustering.names), list(clustering.clusters)
     for i, name in enumerate(default_names(prepared, clustering)):
         if is_unnamed[i]:

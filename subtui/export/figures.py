@@ -36,7 +36,7 @@ def _rgb(colours: Array) -> Array:
     return (np.asarray(colours)[..., None] >> np.array([16, 8, 0]) & 255) / 255
 
 
-def _legend(axes: Any, legend: Legend) -> None:
+def _legend(axes: Any, legend: Legend, title: str = "") -> None:
     if legend:
         marks = [
             Line2D([], [], ls="", marker="o", ms=4, color=_rgb(np.array(colour)))
@@ -45,6 +45,9 @@ def _legend(axes: Any, legend: Legend) -> None:
         axes.legend(
             marks,
             [" " + _text(name, 40) for name, _ in legend],
+            title=_text(title, 30) or None,
+            title_fontsize=8,
+            alignment="left",
             fontsize=7,
             frameon=False,
             handletextpad=0,
@@ -66,7 +69,7 @@ def _scatter(axes: Any, plot: Scatter) -> None:
         axis.set_ticks([tick[0] for tick in ticks], [tick[1] for tick in ticks])
         note = f"\n{plot.note}" if axis is axes.xaxis else ""
         axis.set_label_text(_text(name) + note, color="black")
-    _legend(axes, plot.legend)
+    _legend(axes, plot.legend, plot.key)
 
 
 def _parallels(axes: Any, plot: Parallels) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from subtui.explain.names import named
 from subtui.files.documents import write_json
 from subtui.files.peers import write_opensubspace
 from subtui.files.writing import replacing
@@ -13,11 +14,14 @@ from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
 from subtui.model.table import Table
+from subtui.model.text import inert
 from subtui.parallel import Pool
 from subtui.workspace import jobs
 from subtui.workspace.state import Workspace
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from subtui.views.plots import Plot
 
 TABLES, FIGURES = (".csv", ".tsv", ".parquet"), (".svg", ".png")
@@ -47,11 +51,28 @@ def write_rows(workspace: Workspace, rows: Array, path: Path) -> None:
     from subtui.export.tables import label_columns, row_numbers, write_table
 
     table = workspace.whole.table
-    columns = [*table.columns, *label_columns(workspace.clusterings)]
+    clusterings = (named(workspace.prepared_for(each), each) for each in workspace.clusterings)
+    columns = [*table.columns, *label_columns(clusterings)]
     if len(rows) < table.size:
         columns.insert(0, row_numbers(table))
     with replacing(path) as file:
         write_table(columns, path.suffix, file, rows)
+
+
+def write_frame(frame: "DataFrame", path: Path) -> None:
+    """A table of results, as Parquet or as text that no spreadsheet runs."""
+    with replacing(path) as file:
+        if path.suffix.lower() == ".parquet":
+            frame.to_parquet(file, index=False)
+        else:
+            separator = "\t" if path.suffix.lower() == ".tsv" else ","
+            frame.map(_guarded).to_csv(file, sep=separator, index=False)
+
+
+def _guarded(cell: object) -> object:
+    if isinstance(cell, list):
+        cell = ", ".join(cell)
+    return inert(cell) if isinstance(cell, str) else cell
 
 
 def write_plots(plots: "Sequence[Plot]", path: Path) -> None:

@@ -2,13 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import fields
+from typing import TYPE_CHECKING
 
 from subtui.explain.cross import Cross
 from subtui.explain.markers import Marker
 from subtui.explain.outliers import Outlier, Outliers
+from subtui.explain.profile import Profile
 from subtui.export.summaries import Grid
 from subtui.model.text import digits_for, listed, number
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MARKER_FIGURES = [each.name for each in fields(Marker) if each.type is float]
 AUC_MEANING = (
     "AUC is the chance that a member's value is above another row's: 1 is always higher, 0 always "
     "lower, and 0.5 no difference. d is the gap between the means, in standard deviations."
@@ -60,15 +67,32 @@ def markers_grid(markers: Sequence[Marker]) -> Grid:
     return Grid([header[j] for j in used], [[row[j] for j in used] for row in rows])
 
 
+def markers_frame(profile: Profile, most: int | None = None) -> "DataFrame":
+    """A row for each cluster and column."""
+    from pandas import DataFrame
+
+    names = profile.clustering.names
+    return DataFrame(
+        {"cluster": names[cluster], "column": marker.column}
+        | {"value": marker.values[0].value if marker.values else None}
+        | {figure: getattr(marker, figure) for figure in MARKER_FIGURES}
+        | {"same_as": ", ".join(marker.same_as) or None}
+        for line, cluster in enumerate(profile.listed)
+        for marker in profile.markers.of(line, most)
+    )
+
+
 def cross_grid(cross: Cross) -> Grid:
     """Each count with its share of the line."""
-    rows = []
-    for name, counts, shares in zip(cross.down, cross.counts, cross.shares, strict=True):
+    rows, (down, across, whole) = [], cross.totals
+    for name, counts, shares, total in zip(
+        cross.down, cross.counts, cross.shares, down, strict=True
+    ):
         cells = (
             f"{n:,} ({share:.0%})" if n else "·" for n, share in zip(counts, shares, strict=True)
         )
-        rows.append([name, *cells, f"{counts.sum():,}"])
-    totals = (f"{total:,}" for total in (*cross.counts.sum(axis=0), cross.counts.sum()))
+        rows.append([name, *cells, f"{total:,}"])
+    totals = (f"{total:,}" for total in (*across, whole))
     return Grid(
         [cross.first, *(f">{name}" for name in cross.across), ">all"], [*rows, ["all", *totals]]
     )
@@ -76,6 +100,8 @@ def cross_grid(cross: Cross) -> Grid:
 
 def cross_facts(cross: Cross) -> str:
     facts = f"agreement: NMI {cross.nmi:.2f}, ARI {cross.ari:z.2f} (0 is none, and 1 the same)"
+    if cross.overlap:
+        facts += "; clusters overlap, so a row may count several times"
     return f"{facts}; {cross.left_out:,} without both labels" if cross.left_out else facts
 
 

@@ -9,19 +9,24 @@ from typing import NamedTuple
 from subtui.discovery.result import DRIFT, NOTHING, SEGMENTS, Alternative, Discovery
 from subtui.evaluation.evaluate import Evaluation
 from subtui.evaluation.external import MEASURES
-from subtui.explain.explanation import explain, matching_column
+from subtui.explain.explanation import explain, leading_columns, matching_column
 from subtui.explain.names import named
 from subtui.explain.rules import Rule
 from subtui.geometry.prepare import Prepared
 from subtui.model.agreement import nmi
 from subtui.model.clustering import Clustering
-from subtui.model.provenance import Evidence
+from subtui.model.provenance import Discovered, Evidence
 from subtui.model.table import Role, Table
 from subtui.model.text import count, figure, listed
 from subtui.subspaces.grouping import Hierarchy
 
 _SAMPLE = 20_000
 _MATCHES = 0.75  # the NMI from which two groupings are the same but for a few rows
+_STABLE = 0.5  # the stability under which an alternative is only a hint
+_SURENESS = {
+    Evidence.SEPARATE: "with clear gaps",
+    Evidence.OVERLAPPING: "no gaps, but beyond chance",
+}
 _BASELINES = "in brackets, the same clusters on shuffled rows; trivial is one cluster of everything"
 
 
@@ -54,23 +59,25 @@ def verdict(discovery: Discovery) -> list[str]:
     return [NOTHING, SEGMENTS] if discovery.segments else [NOTHING]
 
 
-def finding(prepared: Prepared, alternative: Alternative) -> str:
+def finding(prepared: Prepared, clustering: Clustering) -> str:
     """What was found, how sure that is, and which known column it matches."""
-    table, found = prepared.table, alternative.provenance
-    rows, size = f"The {len(table.rows):,} rows", len(alternative)
-    numbers = [name for name in found.telling if table.columns[table.find(name)].numeric]
-    first = (numbers or found.telling)[0]
-    by = (
-        f"{first} and {count(len(found.telling) - 1, 'other column')}"
-        if len(found.telling) > 2
-        else " and ".join(found.telling)
-    )
-    if found.evidence is Evidence.NONE:
-        return (
-            f"{rows} form no groups that beat chance. These {size} segments only cut them by {by}."
+    table, found, size = prepared.table, clustering.provenance, len(clustering)
+    rows = f"The {len(table.rows):,} rows"
+    numbers = [j for j in leading_columns(prepared, clustering) if table.columns[j].numeric]
+    leading = table.names(numbers or leading_columns(prepared, clustering))
+    by = " and ".join(leading) if len(leading) < 3 else f"{leading[0]}, {leading[1]} and others"
+    if not isinstance(found, Discovered):
+        sentence = f"{clustering.name} has {count(size, 'group')}, which differ most in {by}."
+    elif clustering.is_corrected:
+        sentence = f"{rows} are in {count(size, 'group')} as you changed them, by {by}."
+    elif found.evidence is Evidence.NONE:
+        sentence = f"Nothing beats chance. These {size} segments only cut one cloud, by {by}."
+    else:
+        sure = _SURENESS[found.evidence] + (
+            "" if found.stability >= _STABLE else ", but may not recur"
         )
-    sentence = f"{rows} fall into {size} {found.evidence} groups by {by}."
-    if match := matching_column(prepared, alternative):
+        sentence = f"{rows} fall into {size} {found.evidence} groups by {by} ({sure})."
+    if match := matching_column(prepared, clustering):
         verb = "match" if match[1] >= _MATCHES else "partly follow"
         sentence += f" They {verb} {table.columns[match[0]].name}."
     return sentence

@@ -8,10 +8,10 @@ import numpy as np
 
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError, UnknownColumnError, unknown
+from subtui.model.limits import MAX_EXPRESSION
 from subtui.model.table import Column, Role, Table, cached_by_table
 from subtui.model.text import count
 
-MAX_LENGTH = 100_000  # characters: room for a list of some thousand identifiers
 MAX_DEPTH = 50  # brackets, well inside Python's own limit
 
 FUNCTIONS: dict[str, Callable[[Array], Array]] = {
@@ -40,8 +40,10 @@ def unquoted(word: str) -> str:
 
 
 def require_short(text: str, kind: str) -> None:
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"{kind}: {len(text):,} characters is past the limit of {MAX_LENGTH:,}")
+    if len(text) > MAX_EXPRESSION:
+        raise InputError(
+            f"{kind}: {len(text):,} characters is past the limit of {MAX_EXPRESSION:,}"
+        )
 
 
 @cached_by_table

@@ -1,153 +1,171 @@
-"""The Textual application: it carries the terminal's events to the shell, and its frames back."""
+"""The Textual application. Its first frame needs Textual alone; the rest is imported after it."""
 
 import asyncio
 import gc
 import os
 import signal
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from textual import events
 from textual.app import App, ComposeResult
+from textual.binding import Binding
+from textual.filter import LineFilter
 from textual.widgets import Static
 
-from subtui.model.progress import Work
+from subtui.model.errors import InputError, unknown
+from subtui.model.text import printable
+from subtui.tui.bindings import bindings_of, changes_in
 from subtui.tui.hangup import on_hang_up
+from subtui.tui.keyboard import Keyboard
+from subtui.tui.keymap import rebound
+from subtui.tui.themes import THEMES, OnlyAscii
+from subtui.tui.widgets.tab_bar import TabBar
 
 if TYPE_CHECKING:
     from subtui.tui.opening import Opening
-    from subtui.workspace.session import Session
+    from subtui.tui.screen import MainScreen
 
-Opener = Callable[["Session"], Work["Opening"]]
-"""Reads the table, in the background."""
-
-_MOUSE = {events.MouseDown: "down", events.MouseMove: "drag", events.MouseUp: "up"}
+_WORKERS = 32  # at once; more than there are ever jobs, so that none waits for another
+_NOTICE_SECONDS = 12.0  # enough to read two lines; the next key clears it anyway
 
 
 @dataclass(frozen=True)
 class Look:
-    """None takes the theme that the terminal can show."""
+    """A `theme` of None takes the one that the terminal can show."""
 
-    tab: str | None = None
+    view: str | None = None
     theme: str | None = None
     ascii: bool = False
     keys: Mapping[str, str] = field(default_factory=dict)
 
 
-class SubtuiApp(App[None]):
-    """The first frame needs Textual alone; numpy and the tabs are imported after it."""
+class _Unwaited(ThreadPoolExecutor):
+    """Quitting does not wait for a cancelled job to finish its batch."""
 
-    ENABLE_COMMAND_PALETTE = False
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        super().shutdown(wait=False, cancel_futures=True)
 
-    def __init__(self, opener: Opener, look: Look) -> None:
-        super().__init__(ansi_color=True)
+
+class SubtuiApp(App[None], inherit_bindings=False):
+    """`opener` reads the table. If that raises, the app ends with it as its `failure`."""
+
+    CSS_PATH = ["app.tcss", "views.tcss", "dialogs.tcss"]  # noqa: RUF012
+    ENABLE_COMMAND_PALETTE = False  # its key is in the keymap
+    BINDINGS = bindings_of("terminal", priority=True)
+
+    def __init__(self, opener: Callable[[], "Opening"], look: Look) -> None:
+        self._more_filters = [OnlyAscii()] if look.ascii else []
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.failure: Exception | None = None
-        self.ready = asyncio.Event()
+        self.desk: MainScreen | None = None
+        self.keyboard, self.keymap = Keyboard(self), rebound(look.keys)
         self._opener, self._look = opener, look
-        self._due = False
+        self.animation_level = "none"
+        if look.theme and look.theme not in THEMES:
+            raise unknown("theme", look.theme, THEMES)
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        has_few = self.console.color_system in ("standard", "windows", None)
+        self.theme = look.theme or ("mono" if self.no_color else "16" if has_few else "dark")
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return {"dim": "gray"}
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._more_filters]
+
+    def get_key_display(self, binding: Binding) -> str:
+        return {"enter": "enter", "backspace": "backspace"}.get(
+            binding.key
+        ) or super().get_key_display(binding)
 
     def compose(self) -> ComposeResult:
-        yield Static(" subtui: starting…")
+        yield TabBar.of_tabs(self.keymap)
+        yield Static("Reading the table…\nq quits.", classes="notice")
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self._start)
-
-    async def _start(self) -> None:
-        from subtui.parallel import Pool
-        from subtui.tui.display import Display
-        from subtui.tui.keymap import rebound
-        from subtui.tui.shell import Shell
-        from subtui.tui.theme import THEMES
-        from subtui.workspace.session import Session
-
-        look, session, loop = self._look, Session(Pool(1)), asyncio.get_running_loop()
-        few = self.console.color_system in ("standard", "windows", None)
-        theme = THEMES[look.theme or ("mono" if self.no_color else "16" if few else "dark")]
-        self.shell: Shell = Shell(
-            session, replace(theme, ascii=look.ascii), look.tab, rebound(look.keys)
-        )
-        self.view: Display = Display()
-
-        def wake() -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(self._schedule)
-
-        session.background.wake, self.shell.clipboard = wake, self.copy_to_clipboard
+        loop = asyncio.get_running_loop()
+        loop.set_default_executor(_Unwaited(_WORKERS))
         if not self.is_headless and threading.current_thread() is threading.main_thread():
-            loop.add_signal_handler(signal.SIGTERM, self._leave, 143)
-            loop.add_signal_handler(signal.SIGINT, self._leave, 130)
+            loop.add_signal_handler(signal.SIGTERM, self.leave, 143)
+            loop.add_signal_handler(signal.SIGINT, self.leave, 130)
             on_hang_up(loop, self._abandon)
-        session.background.start("reading", self._opener(session), self._opened)
-        await self.query(Static).remove()
-        await self.mount(self.view)
-        self.ready.set()
-        self.redraw()
+        self.set_keymap(changes_in(self.keymap))
+        self.call_after_refresh(self.run_worker, self._open(), "opening")
 
-    def _opened(self, opening: "Opening") -> None:
-        self.shell.attach(opening)
+    async def _open(self) -> None:
+        def read() -> "tuple[type[MainScreen], Opening]":
+            opening = self._opener()
+            from subtui.tui.screen import MainScreen
+
+            return MainScreen, opening
+
+        try:
+            screen, opening = await asyncio.to_thread(read)
+        except Exception as error:
+            self.failure = error
+            self.exit(return_code=2)
+            return
         gc.freeze()
+        await self.push_screen(desk := screen(opening, self._look.view))
+        self.desk = desk
+        self.run_worker(self.keyboard.run(), "keyboard")
 
-    def _leave(self, status: int) -> None:
-        self.shell.close(on_purpose=status == 0)
+    async def on_event(self, event: events.Event) -> None:
+        is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if is_typed and event is not self.keyboard.released:
+            assert isinstance(event, events.Key | events.Paste)
+            self._take(event)
+            return
+        if is_typed or isinstance(event, events.MouseDown):
+            self.clear_notifications()
+        await super().on_event(event)
+
+    def _take(self, event: events.Key | events.Paste) -> None:
+        """Keys that are typed ahead wait for the table, but one that quits does not."""
+        key = event.key if isinstance(event, events.Key) else ""
+        is_first = self.keyboard.waiting.empty()
+        if not self.desk and (key == "ctrl+c" or (key == "q" and is_first)):
+            self.exit(return_code=0 if key == "q" else 130)
+        else:
+            self.keyboard.hold(event)
+
+    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+        """After any action the screen shows the new state. One that fails says why."""
+        try:
+            is_handled = await super().run_action(*args, **kwargs)
+        except InputError as error:
+            self.say(str(error))
+            is_handled = True
+        if is_handled and self.desk:
+            self.desk.update_soon()
+        return is_handled
+
+    def say(self, message: str) -> None:
+        if message:
+            self.clear_notifications()
+            self.notify(printable(message), markup=False, timeout=_NOTICE_SECONDS)
+
+    def action_interrupt(self) -> None:
+        self.leave(130)
+
+    def leave(self, status: int) -> None:
+        if self.desk:
+            self.desk.close(on_purpose=status == 0)
         self.exit(return_code=status)
 
     def _abandon(self) -> None:
         """There is no terminal left to restore."""
         try:
-            self.shell.close(on_purpose=False)
+            if self.desk:
+                self.desk.close(on_purpose=False)
         finally:
             os._exit(129)
 
     def on_unmount(self) -> None:
-        if self.ready.is_set():
-            self.shell.close(on_purpose=False)
-            self.shell.session.background.cancel_all()
-
-    def _schedule(self) -> None:
-        """Draw once the events that are already waiting have been handled."""
-        if not self._due:
-            self._due = self.call_later(self.redraw)
-
-    def redraw(self) -> None:
-        self._due = False
-        if not self.ready.is_set():
-            return
-        shell, session = self.shell, self.shell.session
-        session.background.drain()
-        if shell.bench is None and session.failures:
-            self.failure = session.failures[0][1]
-            self.exit(return_code=2)
-        elif shell.status is not None:
-            self._leave(shell.status)
-        elif self.size.area:
-            self.view.show(shell.frame(*self.size))
-
-    async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.InputEvent | events.Paste):
-            await super().on_event(event)
-            if isinstance(event, events.Resize):
-                self._schedule()
-        elif not self.ready.is_set():
-            if isinstance(event, events.Key) and event.key in ("q", "ctrl+c"):
-                self.exit(return_code=0 if event.key == "q" else 130)
-        elif self._handle(event):
-            self._schedule()
-
-    def _handle(self, event: events.Event) -> bool:
-        shell = self.shell
-        if isinstance(event, events.Key):
-            typed = event.character if event.is_printable and event.key != "space" else None
-            shell.press(typed or event.key)
-        elif isinstance(event, events.Paste) and shell.dialog:
-            for character in " ".join(event.text.split()):
-                shell.press(character)
-        elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
-            shell.press("up" if isinstance(event, events.MouseScrollUp) else "down")
-        elif isinstance(event, events.MouseEvent) and type(event) in _MOUSE and event.button == 1:
-            shell.mouse(_MOUSE[type(event)], int(event.screen_x), int(event.screen_y))
-        else:
-            return False
-        return True
+        if self.desk:
+            self.desk.close(on_purpose=False)

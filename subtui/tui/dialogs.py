@@ -1,171 +1,191 @@
-"""Questions, drawn over the tab. They take keys at once, so a burst of typing is never lost."""
+"""Questions, as modal screens. One whose answer raises InputError stays, and shows the cause."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-from subtui.model.spec import Unit, spell
-from subtui.tui.canvas import Canvas, Line, fit, width_of, wrap
-from subtui.tui.theme import BOLD, REVERSE, UNDERLINE
-from subtui.tui.widgets.lister import Lister, Page, paragraph
+from rich.text import Text
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, Label, OptionList, SelectionList, Static
+
+from subtui.model.errors import InputError
+from subtui.model.spec import Unit, parse_spec, spell
+from subtui.model.text import printable
+from subtui.tui.lines import fit, width_of
 
 Value = TypeVar("Value")
-_STEPS = {"up": -1, "down": 1, "shift+tab": -1, "tab": 1, "ctrl+p": -1, "ctrl+n": 1}
-_PAGES = {"pageup": -1, "pagedown": 1}
+U = TypeVar("U", bound=Unit)
+_LISTED = 200  # choices; typing narrows them to any of the others
 
 
-@dataclass
-class Field:
-    """One line of editable text. Typing replaces a value that has not been touched."""
-
-    text: str = ""
-    after: int = 0  # characters to the right of the cursor
-    fresh: bool = True
-
-    def press(self, key: str) -> None:
-        at = len(self.text) - self.after
-        before, after = self.text[:at], self.text[at:]
-        if key == "space" or len(key) == 1:
-            before = ("" if self.fresh else before) + (" " if key == "space" else key)
-        elif key in ("backspace", "ctrl+u", "ctrl+w"):
-            shorter = {"backspace": before[:-1], "ctrl+w": before.rstrip().rpartition(" ")[0]}
-            before = shorter.get(key, "")
-        elif key in ("left", "home", "ctrl+a"):
-            at = max(0, at - 1) if key == "left" else 0
-            before, after = self.text[:at], self.text[at:]
-        elif key in ("right", "end", "ctrl+e"):
-            at = at + 1 if key == "right" else len(self.text)
-            before, after = self.text[:at], self.text[at:]
-        elif key == "delete":
-            after = after[1:]
-        self.text, self.after, self.fresh = before + after, len(after), False
-
-    def paint(self, canvas: Canvas, active: bool = True) -> None:
-        theme, at = canvas.theme, len(self.text) - self.after
-        before = self.text[max(0, at - 4 * canvas.width) : at]  # room for combining marks
-        while before and width_of(before) > canvas.width - 2:
-            before = before[1:]
-        x = canvas.text(0, 0, before, theme.text | (UNDERLINE if self.fresh and active else 0))
-        x = canvas.text(
-            x, 0, self.text[at : at + 1] or " ", theme.text | (REVERSE if active else 0)
-        )
-        canvas.text(x, 0, self.text[at + 1 :])
+def _input(text: str = "", placeholder: str = "") -> Input:
+    field = Input(text, placeholder=placeholder)
+    field.cursor_blink = False  # an idle screen sends nothing
+    return field
 
 
-class Dialog:
-    """`press` returns whether it is done. If it raises InputError it stays, and shows the cause."""
+def _about(text: str) -> Static:
+    return Static(printable(text), markup=False, classes="about")
 
-    title: str
-    error = ""
-    hint = "enter confirms · esc cancels"
 
-    def press(self, key: str) -> bool:
+class Dialog(ModalScreen[None]):
+    AUTO_FOCUS = "Input, VerticalScroll"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+    hint, buttons = "", {"confirm": "enter OK", "dismiss": "esc cancel"}
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._title = title
+
+    def content(self) -> ComposeResult:
         raise NotImplementedError
 
-    def paint(self, canvas: Canvas) -> None:
-        raise NotImplementedError
+    def answer(self) -> object:
+        """Pass on what was given."""
 
-    def _box(self, canvas: Canvas, height: int, width: int = 72, corner: str = "") -> Canvas:
-        width = min(width, canvas.width)
-        errors = wrap(self.error, width - 4) if self.error else []
-        height = min(height + len(errors) + 2, canvas.height)
-        box = canvas.part((canvas.width - width) // 2, (canvas.height - height) // 3, width, height)
-        box.clear()
-        canvas.on_mouse(lambda *_: None)  # the tab underneath takes no clicks
-        inner = box.frame(self.title, True, note=self.hint, corner=corner).part(1, 0, width - 4)
-        for y, line in enumerate(errors, inner.height - len(errors)):
-            inner.text(0, y, line, canvas.theme.share | BOLD)
-        return inner.part(0, 0, height=inner.height - len(errors))
+    def compose(self) -> ComposeResult:
+        with Vertical(id="box") as box:
+            box.border_title = Content(printable(self._title))
+            yield from self.content()
+            yield Static(id="error", markup=False)
+            with Horizontal(id="buttons"):
+                yield Static(self.hint)
+                for action, label in self.buttons.items():
+                    button = Button(label, action=f"screen.{action}", compact=True)
+                    button.can_focus = False
+                    yield button
+
+    @on(Input.Submitted)
+    def action_confirm(self) -> None:
+        try:
+            self.answer()
+        except InputError as error:
+            (shown := self.query_one("#error", Static)).update(printable(str(error)))
+            shown.display = True
+            return
+        if self.is_active:  # else the answer has asked something else in its place
+            self.dismiss()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self and self.is_active:
+            self.dismiss()
 
 
 class Prompt(Dialog):
     def __init__(
         self, title: str, on_text: Callable[[str], object], text: str = "", about: str = ""
     ) -> None:
-        self.title, self._on_text, self._field, self._about = title, on_text, Field(text), about
+        super().__init__(title)
+        self._on_text, self._field, self._about = on_text, _input(text), about
 
-    def press(self, key: str) -> bool:
-        if key == "enter":
-            self._on_text(self._field.text.strip())
-            return True
-        self._field.press(key)
-        return False
+    def content(self) -> ComposeResult:
+        yield self._field
+        if self._about:
+            yield _about(self._about)
 
-    def paint(self, canvas: Canvas) -> None:
-        about = wrap(self._about, min(72, canvas.width) - 4) if self._about else []
-        inner = self._box(canvas, 1 + len(about))
-        self._field.paint(inner)
-        for y, line in enumerate(about, 1):
-            inner.text(0, y, line, canvas.theme.dim)
+    def answer(self) -> None:
+        self._on_text(self._field.value.strip())
 
 
-@dataclass
+class Choice(NamedTuple, Generic[Value]):
+    name: str
+    detail: str
+    value: Value
+
+
 class Picker(Dialog, Generic[Value]):
-    """Choose one of (name, detail, value); typing narrows the list."""
+    """Typing narrows the choices. Text that matches none goes to `on_text`, if there is one."""
 
-    title: str
-    choices: Sequence[tuple[str, str, Value]]
-    on_pick: Callable[[Value], object]
-    query: Field = field(default_factory=Field)
-    lister: Lister = field(default_factory=Lister)
-    hint = "type to narrow · ↑↓ move · enter picks · esc cancels"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,shift+tab,ctrl+p", "move('cursor_up')"),
+        Binding("down,tab,ctrl+n", "move('cursor_down')"),
+        Binding("pageup", "move('page_up')"),
+        Binding("pagedown", "move('page_down')"),
+    ]
+    hint = "↑↓ move"
 
-    def __post_init__(self) -> None:
-        self._shown = self.choices
-        self.lister.resize(len(self.choices))
+    def __init__(
+        self,
+        title: str,
+        choices: Sequence[tuple[str, str, Value]],
+        on_pick: Callable[[Value], object],
+        on_text: Callable[[str], object] | None = None,
+        about: str = "",
+    ) -> None:
+        super().__init__(title)
+        self._choices = [Choice(*each) for each in choices]
+        self._on_pick, self._on_text, self._about = on_pick, on_text, about
+        self._query, self._list = _input(placeholder="type to narrow"), self._new_list()
+        self._list.can_focus = False
+        self._shown: list[Choice[Value]] = []
 
+    def _new_list(self) -> OptionList:
+        return OptionList()
+
+    def content(self) -> ComposeResult:
+        if self._about:
+            yield _about(self._about)
+        yield from (self._query, self._list)
+
+    def on_mount(self) -> None:
+        self._narrow()
+
+    @on(Input.Changed)
     def _narrow(self) -> None:
-        text = self.query.text.casefold().strip()
+        text = self._query.value.casefold().strip()
         words = text.split()
-        found = [c for c in self.choices if all(w in f"{c[0]} {c[1]}".casefold() for w in words)]
+        found = [c for c in self._choices if all(w in f"{c[0]} {c[1]}".casefold() for w in words)]
 
-        def rank(choice: tuple[str, str, Value]) -> tuple[bool, bool, bool]:
-            name = choice[0].casefold()
+        def rank(choice: Choice[Value]) -> tuple[bool, bool, bool]:
+            name = choice.name.casefold()
             return name != text, not name.startswith(text), text not in name
 
-        self._shown = sorted(found, key=rank) if text else found
-        self.lister = Lister(count=len(found))
-
-    def press(self, key: str) -> bool:
-        if key == "enter":
-            return bool(self._shown) and self._pick(self._shown[self.lister.cursor][2])
-        if key in _STEPS or key in _PAGES:
-            self.lister.move((_STEPS | _PAGES)[key], key in _PAGES)
-        else:
-            self.query.press(key)
-            self._narrow()
-        return False
-
-    def _pick(self, value: Value) -> bool:
-        self.on_pick(value)
-        return True
-
-    def _lead(self, value: Value) -> str:
-        return ""
-
-    def paint(self, canvas: Canvas) -> None:
-        inner = self._box(canvas, min(len(self.choices), 16) + 1, 76, self.lister.place)
-        inner.text(0, 0, "›", canvas.theme.accent)
-        self.query.paint(inner.part(2, 0))
-        near = self._shown[max(0, self.lister.cursor - 40) : self.lister.cursor + 40]
-        details = max((width_of(detail) for _, detail, _ in near), default=0)
-        names = max((width_of(name) for name, _, _ in near), default=0)
-        width = min(names, max(inner.width // 3, inner.width - details - 4))
-
-        def line(index: int) -> Line:
-            name, detail, value = self._shown[index]
-            return [
-                (self._lead(value) + fit(name, width + 1), canvas.theme.text),
-                (f" {detail}", canvas.theme.dim),
+        self._shown = (sorted(found, key=rank) if text else found)[:_LISTED]
+        details = max((width_of(choice.detail) for choice in self._shown), default=0)
+        width = min(max((width_of(c.name) for c in self._shown), default=0), max(28, 68 - details))
+        self._list.clear_options()
+        self._fill(
+            [
+                Text.assemble(fit(name, width + 2), (printable(detail), "dim"))
+                for name, detail, _ in self._shown
             ]
+        )
+        self._list.highlighted = 0 if self._shown else None
+        counted = f"{len(self._shown)} of {len(found):,}" if len(found) > _LISTED else ""
+        nothing = "enter takes it as typed" if self._on_text else "nothing matches"
+        self.query_one("#box").border_subtitle = counted if found else nothing
 
-        self.lister.paint(inner.part(0, 1), len(self._shown), line)
+    def _fill(self, prompts: list[Text]) -> None:
+        self._list.add_options(prompts)
+
+    async def action_move(self, action: str) -> None:
+        await self._list.run_action(action)
+
+    @on(OptionList.OptionSelected)
+    def _clicked(self) -> None:
+        self.action_confirm()
+
+    def answer(self) -> None:
+        if (at := self._list.highlighted) is not None:
+            self._on_pick(self._shown[at].value)
+        elif self._on_text:
+            self._on_text(self._query.value.strip())
+        else:
+            raise InputError(f"nothing matches {self._query.value.strip()[:60]!r}")
 
 
 class Checklist(Picker[int]):
     """Tick any number of choices."""
 
-    hint = "type to narrow · space ticks · ctrl+x none · enter confirms"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "tick", priority=True),
+        Binding("ctrl+x", "untick_all", priority=True),
+    ]
+    hint = "space ticks · ctrl+x none"
 
     def __init__(
         self,
@@ -174,80 +194,107 @@ class Checklist(Picker[int]):
         ticked: Sequence[int],
         on_done: Callable[[list[int]], object],
     ) -> None:
-        super().__init__(title, choices, lambda _: on_done(sorted(self._ticked)))
-        self._ticked = set(ticked)
+        self._boxes = SelectionList[int]()
+        super().__init__(title, choices, bool)
+        self._ticked, self._on_done = set(ticked), on_done
 
-    def press(self, key: str) -> bool:
-        if key == "ctrl+x":
-            self._ticked.clear()
-        elif key == "space" or (key == "enter" and self.query.text):
-            self._ticked ^= {value for _, _, value in self._shown[self.lister.cursor :][:1]}
-            if self.query.text:
-                self.query = Field()
-                self._narrow()
-        else:
-            return super().press(key)
-        return key == "enter" and self._pick(0)
+    def _new_list(self) -> OptionList:
+        return self._boxes
 
-    def _lead(self, value: int) -> str:
-        return "[x] " if value in self._ticked else "[ ] "
+    def _fill(self, prompts: list[Text]) -> None:
+        pairs = zip(prompts, self._shown, strict=True)
+        self._boxes.add_options((text, c.value, c.value in self._ticked) for text, c in pairs)
+
+    @on(SelectionList.SelectionToggled)
+    def _note_ticks(self) -> None:
+        self._ticked -= {choice.value for choice in self._shown}
+        self._ticked |= set(self._boxes.selected)
+
+    def action_tick(self) -> None:
+        if (at := self._boxes.highlighted) is not None:
+            self._boxes.toggle(self._shown[at].value)
+            self._note_ticks()
+        self._query.value = ""
+
+    def action_untick_all(self) -> None:
+        self._ticked.clear()
+        self._boxes.deselect_all()
+
+    def answer(self) -> None:
+        if self._query.value:
+            self.action_tick()
+        self._on_done(sorted(self._ticked))
 
 
 class Form(Dialog):
     """A field for each parameter of a unit. `on_spec` gets them as a SPEC."""
 
-    hint = "↑↓ field · enter confirms · esc cancels"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous"),
+        Binding("down", "app.focus_next"),
+    ]
+    hint = "↑↓ field"
 
     def __init__(self, unit: Unit, on_spec: Callable[[str], object], about: str = "") -> None:
-        self.title, self._on_spec, self._about = unit.name, on_spec, f"{unit.summary()} {about}"
-        self._parameters, self._at = unit.parameters(), 0
-        self._fields = [Field(spell(getattr(unit, each.name))) for each in self._parameters]
+        super().__init__(unit.name)
+        self._unit, self._on_spec, self._about = unit, on_spec, f"{unit.summary()} {about}"
+        self._fields = {each: _input(spell(getattr(unit, each.name))) for each in unit.parameters()}
 
-    def press(self, key: str) -> bool:
-        if key == "enter":
-            given = zip(self._parameters, self._fields, strict=True)
-            values = ",".join(f"{each.name}={field.text}" for each, field in given if field.text)
-            self._on_spec(f"{self.title}:{values}")
-        elif key in _STEPS:
-            self._at = (self._at + _STEPS[key]) % len(self._fields)
-        else:
-            self._fields[self._at].press(key)
-        return key == "enter"
+    def content(self) -> ComposeResult:
+        yield _about(self._about)
+        for parameter, field in self._fields.items():
+            yield Horizontal(Label(parameter.name), field, _about(parameter.help), classes="field")
 
-    def paint(self, canvas: Canvas) -> None:
-        theme, width = canvas.theme, min(78, canvas.width) - 4
-        about = wrap(self._about, width)
-        inner = self._box(canvas, len(about) + len(self._fields) + 2, 78)
-        for y, line in enumerate(about):
-            inner.text(0, y, line, theme.dim)
-        for i, (each, entry) in enumerate(zip(self._parameters, self._fields, strict=True)):
-            row = inner.part(0, len(about) + 1 + i, height=1)
-            row.text(0, 0, each.name, theme.accent | BOLD if i == self._at else theme.text)
-            entry.paint(row.part(11, 0, 14), i == self._at)
-            row.text(26, 0, each.help, theme.dim)
-        inner.text(11, inner.height - 1, self._parameters[self._at].expects, theme.dim)
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        for parameter, field in self._fields.items():
+            if field is event.widget:
+                self.query_one("#box").border_subtitle = f"{parameter.name}: {parameter.expects}"
+
+    def answer(self) -> None:
+        given = ((parameter.name, field.value) for parameter, field in self._fields.items())
+        values = ",".join(f"{name}={value}" for name, value in given if value)
+        self._on_spec(f"{self._unit.name}:{values}")
 
 
 class Reader(Dialog):
-    """Text to read. `lines` is given the canvas that it will be drawn on."""
+    """Text to read."""
 
-    hint = "↑↓ scroll · esc closes"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,q,question_mark", "dismiss"),
+        Binding("j", "scroll('scroll_down')"),
+        Binding("k", "scroll('scroll_up')"),
+        Binding("space", "scroll('page_down')"),
+    ]
+    hint, buttons = "↑↓ scroll", {"dismiss": "esc close"}
 
-    def __init__(self, title: str, lines: Callable[[Canvas], list[Line]] | str) -> None:
-        self.title, self._lines, self._page = title, lines, Page()
+    def __init__(self, title: str, text: Text | str) -> None:
+        super().__init__(title)
+        self._text = (
+            Text("\n".join(map(printable, text.split("\n")))) if isinstance(text, str) else text
+        )
 
-    def press(self, key: str) -> bool:
-        steps = {**_STEPS, **_PAGES, "j": 1, "k": -1, "space": 1}
-        self._page.move(steps.get(key, 0), key in _PAGES or key == "space")
-        return key in ("enter", "q", "?")
+    def content(self) -> ComposeResult:
+        yield VerticalScroll(Static(self._text))
 
-    def paint(self, canvas: Canvas) -> None:
-        room = canvas.part(0, 0, min(100, canvas.width) - 4)
-        if isinstance(self._lines, str):
-            parts = self._lines.split("\n")
-            lines = [
-                line for part in parts for line in paragraph(part, room.width, canvas.theme.text)
-            ]
+    async def action_scroll(self, action: str) -> None:
+        await self.query_one(VerticalScroll).run_action(action)
+
+
+def unit_picker(
+    ask: Callable[[Dialog], object],
+    kind: str,
+    units: Mapping[str, type[U]],
+    now: U,
+    on_unit: Callable[[U], object],
+) -> Dialog:
+    """Picks one of the units, and then has its parameters filled in."""
+
+    def fill(unit: type[U]) -> None:
+        start = now if type(now) is unit else unit()
+        if unit.parameters():
+            ask(Form(start, lambda spec: on_unit(parse_spec(spec, units, kind))))
         else:
-            lines = self._lines(room)
-        self._page.paint(self._box(canvas, len(lines), 100), lines)
+            on_unit(start)
+
+    choices = [(name, unit.summary(), unit) for name, unit in units.items()]
+    return Picker(f"{kind} (now {now.spec})", choices, fill)

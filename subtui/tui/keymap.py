@@ -1,4 +1,7 @@
-"""Every key, as data. The footer, the help, the palette and the docs are made from this."""
+"""Every key, as data. The bindings, the footer, the help, the palette and the docs come from this.
+
+A key has one meaning in the whole program. An action without a key is in the palette alone.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,7 +10,7 @@ from subtui.model.errors import unknown
 
 
 class Key(NamedTuple):
-    """`do_<action>` is looked for on the tab, then on the shell. `hint` is the footer's word."""
+    """It calls the method `action_<action>`. `hint` is its word in the footer."""
 
     action: str
     keys: tuple[str, ...]
@@ -16,21 +19,22 @@ class Key(NamedTuple):
 
 
 Keymap = Mapping[str, list[Key]]
-"""By tab, or by one of the sections that hold on every tab."""
+"""By view, or by one of the sections that hold in every view."""
 
-EVERYWHERE = ("moving", "rows", "program")
+EVERYWHERE = ("moving", "rows", "groupings", "program")
 TABS = {
-    "groups": "1",
-    "ranking": "2",
-    "map": "3",
-    "inspect": "4",
-    "alternatives": "5",
-    "results": "6",
-    "clusters": "7",
-    "coverage": "8",
-    "dna": "9",
-    "data": "0",
+    "alternatives": ("alternatives",),
+    "profile": ("profile",),
+    "inspect": ("inspect",),
+    "subspaces": ("groups", "ranking", "map"),
+    "quality": ("results", "clusters", "coverage", "dna"),
+    "data": ("data",),
 }
+VIEWS = {view: tab for tab, views in TABS.items() for view in views}
+
+
+def title_of(name: str) -> str:
+    return name.upper() if name == "dna" else name.capitalize()
 
 
 def _keys(*rows: tuple[str, ...]) -> list[Key]:
@@ -38,94 +42,86 @@ def _keys(*rows: tuple[str, ...]) -> list[Key]:
 
 
 _STUDYING = (
-    ("previous", "[", "the previous result"),
-    ("next", "]", "the next result", "result"),
-    ("unfilter", "F", "remove one filter", "unfilter"),
-    ("clear", "x", "let go of the chosen clusters and the selected rows", "clear"),
-    ("inspect", "i", "open the cluster in Inspect, with its rows selected", "inspect"),
+    ("previous", "<", "the previous clustering"),
+    ("next", ">", "the next clustering", "next result"),
+    ("unfilter", "F", "remove a filter of the clusters", "unfilter"),
 )
 
 KEYMAP: Keymap = {
-    "groups": _keys(
-        ("fewer", "[", "fewer groups", "fewer"),
-        ("more", "]", "more groups", "more"),
-        ("enter", "enter", "show the group's members; on a member, inspect it", "members"),
-        ("toggle", "space", "expand the group in place, or fold it", "expand"),
-        ("tree", "t", "show or hide the dendrogram", "tree"),
-        ("similarity", "s", "change the similarity or its k, without a new search", "similarity"),
+    "alternatives": _keys(
+        ("fewer", "[", "fewer, coarser groups", "fewer"),
+        ("more", "]", "more, finer groups", "more"),
+        ("enter", "enter", "show what marks the cluster", "profile"),
+        ("toggle", "space", "select the cluster's rows, or unselect them", "select"),
+        ("previous", "<", "the previous clustering"),
+        ("next", ">", "the next clustering", "next"),
     ),
-    "ranking": _keys(
-        ("filter", "/", "filter by columns held or lacking, as in: fat, -water", "filter"),
-        ("order", "o", "order by score, size, group, marks or difference", "order"),
-        ("layout", "w", "thumbnails or a list", "list"),
-        ("representatives", "r", "only the groups' representatives", "representatives"),
-        ("threshold", "t", "only scores above a threshold", "threshold"),
-    ),
-    "map": _keys(
-        ("enter", "enter", "show the focused subspace beside a related one", "compare"),
-        ("toggle", "space", "centre the map on the listed subspace", "go to"),
+    "profile": _keys(
+        ("enter", "enter", "plot the marker; in the cross-table, select the cell's rows", "plot"),
+        ("toggle", "space", "select the cluster's rows, or unselect them", "select"),
+        ("order", "o", "sort the markers", "sort"),
+        ("against", "A", "compare with one cluster, or with the rest", "against"),
+        ("within", "|", "compare only within the classes of a column", "within"),
+        ("compare", "^", "cross it with another clustering", "cross"),
+        ("previous", "<", "the previous clustering"),
+        ("next", ">", "the next clustering", "next"),
     ),
     "inspect": _keys(
-        (
-            "toggle",
-            "space",
-            "select the blob under the cursor; on an axis, start or end a range",
-            "blob",
-        ),
-        ("next_blob", "n", "jump to the next blob", "next"),
+        ("scale_x", "X", "the scale across: linear, log or prepared", "log x"),
+        ("scale_y", "Y", "the scale up: linear, log or prepared", "log y"),
+        ("toggle", "space", "select the blob here; on an axis, start or end a range", "select"),
+        ("next_blob", "n", "jump to the next blob", "next blob"),
         ("previous_blob", "N", "jump to the previous blob"),
         ("box", "b", "start a box, or select what is in it", "box"),
-        ("lasso", "o", "add a corner to the lasso", "lasso"),
-        ("enter", "enter", "select what is in the box or lasso", "select"),
-        ("previous", "[", "the previous subspace in the ranking"),
-        ("next", "]", "the next subspace in the ranking"),
-        ("method", "p", "project by MDS, PCA or t-SNE"),
-        ("stress", "s", "colour the points by their stress"),
-        ("edit", "w", "add or drop columns, or build a new subspace", "columns"),
-        ("merge", "&", "merge with another subspace"),
+        ("lasso", "(", "add a corner to the lasso", "lasso"),
+        ("enter", "enter", "select what is in the box or lasso; else show the row", "done"),
+        ("previous", "<", "the previous subspace in the ranking"),
+        ("next", ">", "the next subspace in the ranking"),
+        ("edit", "w", "choose any number of columns", "columns"),
+        ("method", "p", "project by MDS, PCA, UMAP or t-SNE", "projection"),
         ("pin", "*", "pin this subspace among the others, or unpin it"),
-        ("cluster", "C", "cluster this subspace, by HDBSCAN, k-means or a mixture", "cluster"),
-        ("residents", "r", "list the clusters that live in this subspace or near it"),
+        ("join", "", "merge this subspace with another"),
+        ("stress", "", "colour the points by their stress"),
+        ("cluster", "", "cluster this subspace, by HDBSCAN, k-means or a mixture"),
+        ("residents", "", "list the clusters that live in this subspace or near it"),
     ),
-    "alternatives": _keys(
-        (
-            "enter",
-            "enter",
-            "go to the clusters; there, select a cluster's or a cell's rows",
-            "select",
-        ),
-        ("toggle", "space", "add those rows to the selection, or take them out"),
-        ("compare", "w", "cross it with another alternative or a label", "compare"),
-        ("adopt", "A", "make its clusters the marks, to correct them by hand", "adopt"),
-        ("unlike", "n", "look again, past a known grouping", "unlike"),
+    "groups": _keys(
+        ("fewer", "[", "fewer groups of subspaces", "fewer"),
+        ("more", "]", "more groups of subspaces", "more"),
+        ("enter", "enter", "show the group's members; on a member, inspect it", "members"),
+        ("toggle", "space", "expand the group in place, or fold it", "expand"),
+        ("tree", "t", "show or hide the tree of the groups", "tree"),
+        ("similarity", "", "change the similarity or its k, without a new search"),
+    ),
+    "ranking": _keys(
+        ("edit", "w", "choose columns to hold or lack, as in: fat, -water", "columns"),
+        ("order", "o", "sort by score, size, group, marks or difference", "sort"),
+        ("layout", "t", "show a table, or thumbnails", "table"),
+        ("representatives", "", "only the groups' representatives"),
+        ("threshold", "", "only scores above a threshold"),
+    ),
+    "map": _keys(
+        ("enter", "enter", "show the subspace beside a related one", "compare"),
+        ("toggle", "space", "centre the map on the listed subspace", "go to"),
     ),
     "results": _keys(
-        ("run", "r", "run an algorithm, or a sweep such as 5/10/20", "run"),
-        ("import", "I", "import a result from a file, a folder or a column", "import"),
-        ("truth", "t", "name the truth: a file or a column", "truth"),
-        ("order", "o", "sort by a figure, which a sweep is then plotted by", "sort"),
+        ("truth", "T", "name the truth: a column or a file", "truth"),
+        ("order", "o", "sort by the figure under the cursor", "sort"),
         ("toggle", "space", "compare the other results with this one", "compare"),
-        ("prune", "p", "prune: left and right set how much, enter keeps it", "prune"),
+        ("prune", "%", "prune: left and right set how much, enter keeps it", "prune"),
         ("enter", "enter", "open its clusters", "open"),
-        ("adopt", "A", "make its clusters the marks"),
-        ("remove", "X delete", "remove the result"),
     ),
     "clusters": _keys(
         ("toggle", "space", "choose the cluster, or all on its spot; again lets go", "choose"),
         ("next_here", "n", "step through the clusters on this spot", "next here"),
         ("box", "b", "start a box, or choose what is in it", "box"),
-        ("lasso", "o", "add a corner to the lasso", "lasso"),
-        (
-            "enter",
-            "enter",
-            "end the box or lasso; choose a diagnosis's clusters; else open DNA",
-            "DNA",
-        ),
-        ("reproject", "r", "lay out the chosen clusters alone, or all again", "reproject"),
-        ("distance", "w", "Jaccard, overlap or topological distance", "distance"),
-        ("glyphs", "p", "glyph size by members or by dimensions"),
-        ("overlay", "t", "lay the truth's clusters over the maps", "truth"),
-        ("order", "s", "sort the list", "sort"),
+        ("lasso", "(", "add a corner to the lasso", "lasso"),
+        ("enter", "enter", "end the box or lasso; choose a diagnosis's clusters; else DNA", "DNA"),
+        ("reproject", '"', "lay out only the chosen clusters, or all again", "only chosen"),
+        ("overlay", "T", "lay the truth's clusters over the maps", "truth"),
+        ("order", "o", "sort the list", "sort"),
+        ("distance", "", "Jaccard, overlap or topological distance"),
+        ("glyphs", "", "glyph size by members or by dimensions"),
         *_STUDYING,
     ),
     "coverage": _keys(
@@ -137,16 +133,17 @@ KEYMAP: Keymap = {
         ("next_here", "n", "the next cluster", "next"),
         ("previous_here", "N", "the previous cluster"),
         ("toggle", "space", "choose the cluster or let it go; on an axis, brush a range", "choose"),
-        ("alike", "r", "choose the cluster and the three most like it", "alike"),
+        ("alike", ".", "choose the cluster and the three most like it", "alike"),
         *_STUDYING,
     ),
     "data": _keys(
-        ("role", "r", "change the column's role, and search again", "role"),
-        ("preparation", "p", "change the column's preparation, and search again", "prepare"),
-        ("notes", "n", "notes on how the file was read and searched", "notes"),
-        ("only_selected", "s", "list all rows, or only the selected", "selected only"),
+        ("enter", "enter", "plot or change the column; show the row; plot the outlier", "open"),
+        ("order", "o", "sort the rows by this column: down, up, or not at all", "sort"),
+        ("only_selected", '"', "list only the selected rows, or all again", "only selected"),
         ("toggle", "space", "select or unselect the row", "select"),
-        ("enter", "enter", "inspect the column; or show all of a row's cells", "open"),
+        ("role", "", "change the column's role, and search again"),
+        ("preparation", "", "change the column's preparation, and search again"),
+        ("notes", "", "notes on how the file was read and searched"),
     ),
     "moving": _keys(
         ("left", "h left", "move left", "fewer"),
@@ -162,42 +159,65 @@ KEYMAP: Keymap = {
         ("next_pane", "tab", "the next pane", "pane"),
         ("previous_pane", "shift+tab", "the previous pane"),
         ("maximise", "z", "maximise the pane, or restore it", "maximise"),
-        ("zoom_in", "+ =", "zoom in", "zoom"),
+        ("zoom_in", "+", "zoom in", "zoom"),
         ("zoom_out", "-", "zoom out"),
         ("inspect", "i", "open what is in focus in Inspect", "inspect"),
         ("enter", "enter", "go in", "open"),
         ("back", "escape", "go back; with nowhere to go, stop the running job", "back"),
     ),
     "rows": _keys(
-        ("colour", "c", "colour the rows by the marks, a column or a clustering", "colour"),
+        ("x", "x", "plot a column across", "across"),
+        ("y", "y", "plot a column up", "up"),
+        ("colour", "c", "colour the rows by a column, a clustering or the marks", "colour"),
+        ("derive", "=", "derive a column, as in: colour = B - V", "new column"),
+        ("outliers", "O", "list the oddest rows, and why they are odd", "outliers"),
         ("select_value", "v", "select the rows with a label's value"),
-        ("filter", "/", "select rows by a filter, as in: fat > 10 and group = Sweets", "filter"),
-        ("find", "f", "find a row by its name, and select it"),
-        ("mode", "a", "new selections replace, add or subtract"),
+        ("filter", "/", "select rows by a filter, as in: fat > 10 and group = Sweets", "select"),
+        ("find", "f", "find a row by its name, and select it", "find"),
+        ("mode", "V", "new selections replace, add or subtract", "mode"),
         ("invert", "~", "invert the selection"),
-        ("clear", "x", "clear the selection", "clear"),
+        ("clear", "0", "clear the selection, and let go of chosen clusters", "clear"),
         ("mark", "m", "mark the selection as a named class", "mark"),
         ("unmark", "M", "remove marks"),
-        ("undo", "u", "undo a selection, a mark, a drill or any other change"),
-        ("redo", "U ctrl+r", "redo it"),
-        ("drill_in", "d", "search again within the selected rows", "drill"),
-        ("drill_out", "D", "search again without the selected rows"),
-        ("step_back", "backspace", "step back to the rows before that"),
+        ("drill_in", "d", "drill: search again within the selected rows", "drill"),
+        ("drill_out", "D", "drill: search again without the selected rows"),
+        ("step_back", "backspace", "lift the latest drill, number of groups, unlike or filter"),
+    ),
+    "groupings": _keys(
+        ("count", "#", "ask for a number of groups", "how many"),
+        ("rename", "r", "rename the cluster", "rename"),
+        ("merge", "&", "merge the cluster with another", "merge"),
+        ("split", "s", "split the cluster, by discovery inside it", "split"),
+        ("move", "@", "move the selected rows into a cluster", "move to"),
+        ("unlike", "P", "look past a known grouping, for unlike ones", "look past"),
+        ("run", "a", "run an algorithm, or a sweep such as 5/10/20", "algorithm"),
+        ("import", "I", "import a result from a file, a folder or a column", "import"),
+        ("remove", "delete", "remove the result"),
+        ("adopt", "", "adopt: make its clusters the marks"),
     ),
     "program": _keys(
-        *((f"open_{name}", key, f"the {name} tab", name) for name, key in TABS.items()),
-        ("score", "S", "search with another score"),
+        *(
+            (f"open_{tab}", str(i), f"the {title_of(tab)} tab", tab)
+            for i, tab in enumerate(TABS, 1)
+        ),
+        *((f"open_{view}", "", f"the {title_of(view)} view") for view in VIEWS if view not in TABS),
+        ("undo", "u", "undo a correction, a selection, a drill or any other change", "undo"),
+        ("redo", "U ctrl+r", "redo it"),
+        ("score", "S", "search subspaces with another score"),
         ("extend", "B", "continue the search, with twice the budget", "search on"),
-        ("export", "e", "export rows, labels, this plot or a report", "export"),
+        ("export", "e", "export labels, markers, this plot or a report", "export"),
         ("save", "W ctrl+s", "save the workspace", "save"),
         ("restore", "R", "restore work that an earlier run left unsaved"),
-        ("copy", "y", "copy what is in focus, through the terminal"),
+        ("copy", "C", "copy what is in focus, through the terminal"),
         ("command", "!", "show and copy the command line that gives these results"),
-        ("theme", "T", "the next theme"),
+        ("theme", "", "change the theme"),
         ("help", "? f1", "how to read this screen, and its keys", "help"),
-        ("palette", ": ctrl+p", "find a command by name"),
+        ("palette", ": ctrl+p", "find a command by name", "commands"),
         ("quit", "q", "quit", "quit"),
+    ),
+    "terminal": _keys(
         ("interrupt", "ctrl+c", "quit, with exit status 130"),
+        ("suspend_process", "ctrl+z", "suspend; the shell's fg brings it back"),
     ),
 }
 
@@ -208,11 +228,11 @@ def shown(key: str) -> str:
     return _SHOWN.get(key, key)
 
 
-def keys_for(keymap: Keymap, tab: str) -> dict[str, Key]:
-    """By action; a tab's own entry stands in for the general one."""
+def keys_for(keymap: Keymap, view: str) -> dict[str, Key]:
+    """By action. A view may say more exactly what a general action does there."""
     found: dict[str, Key] = {}
-    for section in (tab, *EVERYWHERE):
-        for key in keymap.get(section, []):
+    for section in (view, *EVERYWHERE):
+        for key in keymap[section]:
             found.setdefault(key.action, key)
     return found
 

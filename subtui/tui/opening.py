@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from subtui.algorithms.base import Algorithm
 from subtui.files.writing import Stamp
+from subtui.parallel import Pool
 from subtui.workspace.state import Workspace
 
 
@@ -12,5 +13,6 @@ class Opening(NamedTuple):
     """`algorithms` are to be run at once. `file` is the .subtui file that it was read from."""
 
     workspace: Workspace
+    pool: Pool
     algorithms: Sequence[Algorithm] = ()
     file: Stamp | None = None

@@ -128,9 +128,3 @@ def ink_cells(dots: Dots, codes: Array, size: int) -> Inked:
     mixed = weights.sum(1) > _MIXED * (most + weights.sum(1))
     shown = np.where(mixed & (_noise_like(share) < share), second, first)
     return Inked(present[shown].reshape(shape), mixed.reshape(shape), dots.dot[rare[codes]])
-
-
-def braille(lit: Array) -> Array:
-    """Each cell's dots as the eight bits that Unicode adds to U+2800."""
-    bits = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint32)
-    return (lit.reshape(len(lit) // 4, 4, -1, 2) * bits[:, None]).sum((1, 3), np.uint32)

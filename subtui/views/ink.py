@@ -10,8 +10,9 @@ import numpy as np
 from subtui.model.arrays import Array
 from subtui.model.clustering import MIXED, NO_CLUSTER, Clustering, from_column
 from subtui.model.provenance import Marked
-from subtui.model.table import Table
+from subtui.model.table import Role, Table
 from subtui.model.text import span
+from subtui.views.palette import RAMP, RAMP_ON_DARK
 
 PLAIN, SELECTED, SEVERAL, FIRST_CLASS = range(4)
 MAX_CLASSES = 26
@@ -50,13 +51,25 @@ class Colouring:
 
     @classmethod
     def of_column(cls, table: Table, position: int) -> "Colouring":
-        """Its classes; or, for a measurement, its fifths."""
+        """Its classes; or, for a measurement, ranges on an ordered ramp."""
         column = table.columns[position]
-        if not column.numeric or len(np.unique(column.values[:5000])) <= MAX_CLASSES:
+        is_measured = (
+            column.role is Role.FEATURE or len(np.unique(column.values[:5000])) > MAX_CLASSES
+        )
+        if not column.numeric or not is_measured or column.empty[table.rows].all():
             return cls.of(from_column(table, position))
-        edges = np.unique(np.nanquantile(table.cells(position), np.linspace(0, 1, 6)))
-        labels = np.where(column.empty, NO_CLUSTER, np.searchsorted(edges[1:-1], column.values))
-        return cls(column.name, labels, [span(*pair) for pair in pairwise(edges)])
+        ordered = np.sort(table.cells(position))
+        ordered = ordered[~np.isnan(ordered)]
+        starts = _range_starts(ordered, len(RAMP_ON_DARK))
+        labels = np.where(
+            column.empty, NO_CLUSTER, np.searchsorted(ordered[starts[1:]], column.values, "right")
+        )
+        names = [
+            span(ordered[start], ordered[stop - 1])
+            for start, stop in pairwise([*starts, len(ordered)])
+        ]
+        steps = np.linspace(0, len(RAMP_ON_DARK) - 1, len(starts)).round().astype(int)
+        return cls(column.name, labels, names, (RAMP + steps).tolist())
 
     @classmethod
     def of(cls, clustering: Clustering) -> "Colouring":
@@ -95,6 +108,18 @@ class Ink:
         return np.concatenate(
             [_if_rare(self.selected_rows, self.colouring), self.colouring.rare_rows]
         )
+
+
+def _range_starts(ordered: Array, most: int) -> list[int]:
+    """Ranges of about equally many values. One that is tied more often than that stands alone."""
+    starts = [0]
+    for left in range(most, 1, -1):
+        value = ordered[starts[-1] + (len(ordered) - starts[-1]) // left]
+        first, after = (int(np.searchsorted(ordered, value, side)) for side in ("left", "right"))
+        if (start := first if first > starts[-1] else after) == len(ordered):
+            break
+        starts.append(start)
+    return starts
 
 
 def _if_rare(rows: Array, colouring: Colouring) -> Array:

@@ -13,7 +13,7 @@ from subtui.model.text import digits_for, number
 from subtui.views.cluster_maps import Maps
 from subtui.views.dots import Window, grid_places
 from subtui.views.ink import FIRST_CLASS, SELECTED, Colouring, Ink
-from subtui.views.palette import ON_LIGHT, plane_colours
+from subtui.views.palette import on_paper, plane_colours
 from subtui.views.parallel import lines_to_draw
 
 _PLAIN, _FAINT, _SELECTED, _SEVERAL = 0x2F3945, 0xB5BBC3, 0xE0008A, 0x111111
@@ -33,6 +33,8 @@ class Scatter:
     sizes: Array | None = None
     axes: Sequence[tuple[str, Ticks]] = ()
     note: str = ""
+    key: str = ""
+    """The legend's title."""
     ringed: Array | None = None
     """Further points, which are to stand out."""
 
@@ -99,7 +101,7 @@ Plot = Scatter | Parallels | Bars | Curve | Heatmap | Distributions
 
 
 def _inked(ink: Ink, rows: Array) -> tuple[Array, Legend]:
-    classes = [ON_LIGHT[i % len(ON_LIGHT)] for i in ink.colouring.colours[: ink.size - FIRST_CLASS]]
+    classes = list(map(on_paper, ink.colouring.colours[: ink.size - FIRST_CLASS]))
     recedes = classes or ink.selected is not None
     palette = np.array([_FAINT if recedes else _PLAIN, _SELECTED, _SEVERAL, *classes])
     codes = ink.codes(rows)
@@ -107,10 +109,15 @@ def _inked(ink: Ink, rows: Array) -> tuple[Array, Legend]:
     return palette[codes], [(names[i], int(palette[i])) for i in np.unique(codes) if i >= SELECTED]
 
 
+def colour_entry(colouring: Colouring, rows: Array) -> int | None:
+    """The palette entry that most of these rows are drawn in, if it is a class's."""
+    labels, counts = np.unique(colouring.labels[rows[:100]], return_counts=True)
+    label = labels[counts.argmax()] if len(rows) else -1
+    return colouring.colours[label] if label >= 0 else None
+
+
 def colour_of(colouring: Colouring, rows: Array) -> int:
-    """The one that most of these rows are drawn in."""
-    colours, counts = np.unique(_inked(Ink(colouring), rows[:100])[0], return_counts=True)
-    return int(colours[counts.argmax()]) if len(rows) else _FAINT
+    return _FAINT if (entry := colour_entry(colouring, rows)) is None else on_paper(entry)
 
 
 def _spelled(values: Array) -> list[str]:
@@ -134,7 +141,9 @@ def rows_plot(
     seen = grid_places(points, 1, 1)[0]
     colours, legend = _inked(ink, projection.rows[seen])
     title = title or short_title(names, 5)
-    return Scatter(title, points[:, seen], colours, legend, axes=axes, note=note)
+    return Scatter(
+        title, points[:, seen], colours, legend, axes=axes, note=note, key=ink.colouring.title
+    )
 
 
 def parallel_plot(

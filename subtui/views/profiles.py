@@ -23,15 +23,17 @@ _BINS, _ROWS = 48, 20_000  # of one cluster's histogram
 _SHARES = "0", "half", "all"
 
 
-def _largest(clustering: Clustering, among: Sequence[int]) -> list[int]:
+def _largest(clustering: Clustering, among: Sequence[int], most: int = _MOST_CLUSTERS) -> list[int]:
     by_size = sorted(among, key=lambda i: -len(clustering.clusters[i].rows))
-    return sorted(by_size[:_MOST_CLUSTERS])
+    return sorted(by_size[:most])
 
 
-def heatmap_order(profile: Profile, most: int) -> tuple[list[int], list[int]]:
+def heatmap_order(
+    profile: Profile, most: int, clusters: int = _MOST_CLUSTERS
+) -> tuple[list[int], list[int]]:
     """Lines of the markers, alike ones together; and `most` variables, beside what they mark."""
     markers, listed = profile.markers, list(profile.listed)
-    lines = [listed.index(i) for i in _largest(profile.clustering, listed)]
+    lines = [listed.index(i) for i in _largest(profile.clustering, listed, clusters)]
     chosen: dict[int, None] = {}
     for turn in zip(*(markers.ranking(line)[:most] for line in lines), strict=True):
         for line, variable in zip(lines, turn, strict=True):

@@ -33,11 +33,19 @@ def describe_failure(error: Exception) -> str:
     return f"failed: {type(error).__name__}: {error}"
 
 
+def _on_a_thread(function: Callable[[], None], name: str) -> None:
+    threading.Thread(target=function, name=name, daemon=True).start()
+
+
 class Background:
-    """`wake` is called, from any thread, when there is something to drain."""
+    """`wake` is called, from any thread, when there is something to drain.
+
+    `spawn` runs a function on a thread that has the name given.
+    """
 
     def __init__(self, on_error: Callable[[str, Exception], None]) -> None:
         self.wake: Callable[[], object] = lambda: None
+        self.spawn: Callable[[Callable[[], None], str], object] = _on_a_thread
         self.running: dict[str, Running] = {}
         self.failed: dict[str, str] = {}  # why the last job of each name failed
         self._on_error = on_error
@@ -94,7 +102,7 @@ class Background:
             except Exception as error:
                 self.post(partial(deliver, fail, error, True))
 
-        threading.Thread(target=run, name=name, daemon=True).start()
+        self.spawn(run, name)
 
     def cancel_all(self) -> None:
         for name in list(self.running):

@@ -11,6 +11,7 @@ from subtui.explain.names import default_names, is_default, named
 from subtui.model import corrections
 from subtui.model.clustering import Cluster, Clustering, from_statuses
 from subtui.model.errors import InputError
+from subtui.model.labeller import Labeller
 from subtui.model.progress import Progress, converting
 from subtui.model.text import unused_name
 from subtui.parallel import Pool
@@ -19,6 +20,10 @@ from subtui.workspace.jobs import Job, Update
 from subtui.workspace.state import MARKS, Key, Kind, Workspace
 
 Name = str | int
+
+
+class NoPartsError(InputError):
+    """A cluster is one cloud."""
 
 
 def _clustering(workspace: Workspace, key: Key) -> Clustering:
@@ -94,13 +99,13 @@ def split(
     workspace: Workspace, pool: Pool, key: Key, cluster: Name, count: int | None = None
 ) -> Job:
     """Run discovery in one cluster's rows, and put its first answer in that one's place."""
-    clustering, before = _clustering(workspace, key), workspace.clustering(key)
+    clustering = _clustering(workspace, key)
     index, prepared = clustering.find(cluster), workspace.prepared_for(clustering)
     old = clustering.clusters[index]
     inside = replace(prepared, table=prepared.table.within(old.rows.astype(np.intp)))
     found = yield from converting(discover(inside, pool, clusters=count), lambda _: None)
     if not (found.answers if count else found.alternatives):
-        raise InputError(
+        raise NoPartsError(
             f"nothing beats chance inside {clustering.titles[index]}; a number of clusters cuts it "
             "all the same"
         )
@@ -116,10 +121,28 @@ def split(
         parts.append(Cluster(part.rows, old.columns, unused_name(f"{parent} / {name}", taken)))
         taken.add(parts[-1].name)
     new = corrections.split(clustering, index, parts)
+    news = (
+        f"split into {len(parts)} parts"
+        if count
+        else f"split into {len(parts)} {answer.provenance.evidence} parts"
+    )
+    yield Progress("splitting", partial=_replacing(workspace, key, new, news))
 
+
+def to_level(workspace: Workspace, pool: Pool, key: Key, level: Labeller) -> Job:
+    """Give an alternative one of its coarser or finer levels."""
+    yield Progress("labelling rows")
+    old = _clustering(workspace, key)
+    statuses = label_rows(level, old.table, pool)
+    new = from_statuses(old.name, statuses, old.provenance, old.table, old.columns, model=level)
+    new = named(workspace.prepared_for(old), replace(new, is_corrected=True))
+    yield Progress("labelling rows", partial=_replacing(workspace, key, new))
+
+
+def _replacing(before: Workspace, key: Key, new: Clustering, news: str = "") -> Update:
     def change(now: Workspace) -> Workspace:
-        if now.clustering(key) is not before:
-            raise InputError(f"{key.name} changed while it was being split")
+        if now.clustering(key) is not before.clustering(key):
+            raise InputError(f"{key.name} was changed meanwhile")
         return _replaced(now, key, new)
 
-    yield Progress("splitting", partial=Update(change, is_edit=True))
+    return Update(change, news, is_edit=True)

@@ -2,16 +2,20 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
+from subtui.model.expressions import with_derived
 from subtui.model.table import NO_ROWS, Reason, Role, Subspace
 from subtui.model.text import unused_name
 from subtui.subspaces.scores.base import Score
 from subtui.subspaces.similarity import Similarity
 from subtui.workspace import marks
 from subtui.workspace.selection import Mode
+from subtui.workspace.settings import Settings
 from subtui.workspace.stage import Stage
 from subtui.workspace.state import MARKS, Key, Kind, Workspace
 
@@ -51,7 +55,8 @@ def _with_marks(workspace: Workspace, new: marks.Marks) -> Workspace:
 
 def mark(workspace: Workspace, name: str) -> Workspace:
     """Move the selected rows into the class of that name."""
-    columns = workspace.view.focus or workspace.table.features
+    features = workspace.table.features
+    columns = tuple(j for j in features if j in workspace.view.focus) or features
     rows = workspace.selection.rows
     return _with_marks(workspace, marks.marked(workspace.marks, rows, name, columns))
 
@@ -73,7 +78,7 @@ def add_result(workspace: Workspace, clustering: Clustering) -> Workspace:
     name = unused_name(clustering.name, {result.name for result in workspace.results})
     added = clustering if name == clustering.name else replace(clustering, name=name)
     workspace = replace(workspace, results=(*workspace.results, added))
-    return workspace.with_view(result=Key(Kind.RESULT, name))
+    return workspace.with_view(result=Key(Kind.RESULT, name), cluster=0)
 
 
 def remove_result(workspace: Workspace, clustering: Clustering) -> Workspace:
@@ -97,10 +102,7 @@ def _with_stages(workspace: Workspace, *stages: Stage) -> Workspace:
     for answer in workspace.alternatives:
         if answer.is_corrected and answer not in kept:
             workspace = add_result(workspace, replace(answer, name=f"{answer.name} (corrected)"))
-    workspace = replace(workspace, stages=stages)
-    if set(workspace.view.focus) <= set(workspace.table.features):
-        return workspace
-    return workspace.with_view(focus=())
+    return replace(workspace, stages=stages).with_fitting_view()
 
 
 def _prepared_anew(workspace: Workspace, prepared: Prepared) -> Workspace:
@@ -148,10 +150,49 @@ def set_groups(workspace: Workspace, prepared: Prepared, groups: int) -> Workspa
     return replace(workspace, stages=stages)
 
 
-def set_unlike(workspace: Workspace, column: str | None) -> Workspace:
-    settings = replace(workspace.settings, unlike=column)
+def _discovering_anew(workspace: Workspace, settings: Settings) -> Workspace:
     stage = replace(workspace.stage, settings=settings, discovery=None)
-    return _with_stages(workspace, *workspace.stages[:-1], stage)
+    return _with_stages(workspace, *workspace.stages[:-1], stage).with_view(result=None, cluster=0)
+
+
+def set_unlike(workspace: Workspace, column: str | None) -> Workspace:
+    return _discovering_anew(workspace, replace(workspace.settings, unlike=column))
+
+
+def set_clusters(workspace: Workspace, clusters: int | None) -> Workspace:
+    return _discovering_anew(workspace, replace(workspace.settings, clusters=clusters))
+
+
+def derive(workspace: Workspace, definition: str) -> Workspace:
+    """Add a column, which is searched like any other."""
+    stages, read = [], workspace.origin.read
+    column = with_derived(workspace.whole.table, definition).columns[-1]
+    for stage in workspace.stages:
+        table = replace(stage.table, columns=(*stage.table.columns, column))
+        stages.append(
+            Stage(
+                replace(stage.prepared, table=table),
+                stage.settings,
+                stage.description,
+                stage.guide,
+                pinned=stage.pinned,
+            )
+        )
+    columns = (*read.columns, column.name) if read.columns else ()
+    read = replace(read, derive=(*read.derive, definition), columns=columns)
+    return _with_stages(replace(workspace, origin=replace(workspace.origin, read=read)), *stages)
+
+
+def lift_filter(workspace: Workspace) -> Workspace:
+    """Go on with the rows that --where left out too."""
+    table = replace(workspace.table, kept=None)
+    left_out = np.setdiff1d(table.rows, workspace.table.rows)
+    if all(column.empty[left_out].all() for column in table.columns) and len(left_out):
+        raise InputError("the rows that the filter left out were not saved with this workspace")
+    origin = replace(workspace.origin, read=replace(workspace.origin.read, where=None))
+    return _prepared_anew(
+        replace(workspace, origin=origin), replace(workspace.prepared, table=table)
+    )
 
 
 def toggle_pin(workspace: Workspace, subspace: Subspace, score: float) -> Workspace:
@@ -172,7 +213,9 @@ def drill(workspace: Workspace, into: bool) -> Workspace:
         raise InputError(f"that would leave {len(rows)} rows; a search needs {_LEAST_ROWS}")
     description = f"{'within' if into else 'without'} {int(chosen.sum()):,}"
     stage = _begun(workspace, replace(workspace.prepared, table=table.within(rows)), description)
-    return replace(clear(workspace), stages=(*workspace.stages, stage)).with_view(focus=())
+    return replace(clear(workspace), stages=(*workspace.stages, stage)).with_view(
+        focus=(), result=None, cluster=0
+    )
 
 
 def step_back(workspace: Workspace) -> Workspace:

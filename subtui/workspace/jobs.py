@@ -168,7 +168,7 @@ def group(workspace: Workspace, pool: Pool) -> Job:
         yield Progress("grouping", partial=_setting(stage.grouping_task, hierarchy=hierarchy))
 
 
-def discover(workspace: Workspace, pool: Pool) -> Job:
+def discover(workspace: Workspace, pool: Pool, previews: bool = False) -> Job:
     """Find the stage's alternatives. Those of a drill say so in their names."""
     task, depth = workspace.stage.discovery_task, len(workspace.stages) - 1
     prefix = f"drill_{depth}_" if depth else ""
@@ -182,7 +182,7 @@ def discover(workspace: Workspace, pool: Pool) -> Job:
             found = found.replacing(answer, with_names(answer))
         return _setting(task, discovery=found)
 
-    work = discovery.discover(task.prepared, pool, task.unlike, task.clusters, prefix)
+    work = discovery.discover(task.prepared, pool, task.unlike, task.clusters, prefix, previews)
     found = yield from converting(work, update)
     yield Progress("labelling rows", partial=update(found))
 

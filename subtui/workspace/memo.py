@@ -38,7 +38,7 @@ class Memo:
             self._asked = {}
             while self._workers < min(_WORKERS, len(self._wanted)):
                 self._workers += 1
-                threading.Thread(target=self._work, daemon=True).start()
+                self._background.spawn(self._work, "drawing")
 
     @contextmanager
     def waiting(self) -> Iterator[None]:

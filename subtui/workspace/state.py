@@ -12,8 +12,9 @@ from subtui.evaluation.evaluate import Standard
 from subtui.files.options import ReadOptions
 from subtui.geometry.methods import Method
 from subtui.geometry.prepare import Prepared
+from subtui.geometry.scales import Scale
 from subtui.model.clustering import Clustering, from_column
-from subtui.model.provenance import path_of
+from subtui.model.provenance import FromColumn, path_of
 from subtui.model.table import Subspace, Table
 from subtui.model.text import count
 from subtui.workspace.marks import Marks, no_marks
@@ -54,7 +55,8 @@ MARKS = Key(Kind.MARKS, "marks")
 class View:
     """Where the user is looking. No result depends on it, and undo leaves it alone.
 
-    `projection` is Inspect's, if that is not the one of the settings.
+    `projection` is Inspect's, if that is not the one of the settings, and `scales` are those of its
+    two axes. `cluster` is the one in focus among those of the `result`.
     """
 
     tab: str = ""
@@ -63,6 +65,8 @@ class View:
     colour: Key | None = MARKS
     projection: Method | None = None
     mode: Mode = Mode.REPLACE
+    cluster: int = 0
+    scales: tuple[Scale, Scale] = Scale.AUTO, Scale.AUTO
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +129,21 @@ class Workspace:
     def with_view(self, **changes: Any) -> "Workspace":
         return replace(self, view=replace(self.view, **changes))
 
+    def with_fitting_view(self) -> "Workspace":
+        """Without a focus or a colour in a column that is gone, or is no longer looked at."""
+        view, columns = self.view, self.table.columns
+        names = {column.name for column in columns}
+
+        def fitting(key: Key | None) -> Key | None:
+            return None if key and key.kind is Kind.COLUMN and key.name not in names else key
+
+        has_focus = all(j < len(columns) and not columns[j].is_excluded for j in view.focus)
+        return self.with_view(
+            focus=view.focus if has_focus else (),
+            colour=fitting(view.colour),
+            result=fitting(view.result),
+        )
+
     @property
     def alternatives(self) -> list[Alternative]:
         """What discovery answered, in every stage."""
@@ -161,7 +180,10 @@ class Workspace:
         return self.stage_of(clustering).prepared
 
     def key_of(self, clustering: Clustering) -> Key | None:
-        return next((key for key, each in self.candidates.items() if each is clustering), None)
+        key = next((key for key, each in self.candidates.items() if each is clustering), None)
+        if not key and isinstance(provenance := clustering.provenance, FromColumn):
+            key = Key(Kind.COLUMN, provenance.column)
+        return key if key and self.clustering(key) is clustering else None
 
     def clustering(self, key: Key) -> Clustering | None:
         """None if it is no longer there."""
@@ -172,9 +194,12 @@ class Workspace:
     @property
     def result(self) -> Clustering | None:
         """The clustering under study: the one chosen, or else the first."""
-        if self.view.result and self.view.result in self.candidates:
-            return self.candidates[self.view.result]
-        return next(iter(self.candidates.values()), None)
+        chosen = self.clustering(self.view.result) if self.view.result else None
+        return (
+            next(iter((*self.stage.answers, *self.candidates.values())), None)
+            if chosen is None
+            else chosen
+        )
 
     @property
     def subspace(self) -> Subspace | None:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from subtui.evaluation.criteria import Quality
 from subtui.evaluation.evaluate import Evaluation, Standard
-from subtui.evaluation.external import Measures
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.progress import Work
@@ -28,16 +27,16 @@ class Studies:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._studies: dict[tuple[Clustering, Table], Study | Unavailable] = {}
-        self._measures: dict[tuple[Clustering, Table, Standard], Measures] = {}
+        self._measures: dict[tuple[Clustering, Table, Standard], Evaluation | None] = {}
         self._to_single_out: tuple[Clustering, int] | None = None
 
     def of(self, workspace: Workspace, clustering: Clustering) -> Study | Unavailable:
         waiting = Unavailable(self._session.background.failed.get(_EVALUATING, "Evaluating…"))
         return self._studies.get((clustering, workspace.whole.table), waiting)
 
-    def measures(self, workspace: Workspace, clustering: Clustering) -> Measures:
-        """Against the truth or the classes; empty until they have been computed."""
-        return self._measures.get((clustering, workspace.whole.table, workspace.standard), {})
+    def evaluation(self, workspace: Workspace, clustering: Clustering) -> Evaluation | None:
+        """With its measures against the truth or the classes, once those have been computed."""
+        return self._measures.get((clustering, workspace.whole.table, workspace.standard))
 
     def single_out(self, clustering: Clustering, cluster: int) -> None:
         """Put one cluster in focus, as soon as its clustering has been evaluated."""
@@ -59,7 +58,10 @@ class Studies:
                     return
 
     def _forget_all_but(self, workspace: Workspace) -> None:
-        present = {(each, workspace.whole.table) for each in workspace.candidates.values()}
+        present = {
+            (each, workspace.whole.table)
+            for each in (*workspace.candidates.values(), workspace.result)
+        }
         self._studies = {key: each for key, each in self._studies.items() if key in present}
         self._measures = {key: each for key, each in self._measures.items() if key[:2] in present}
 
@@ -77,9 +79,9 @@ class Studies:
                 self._studies[key] = Study(quality)
 
         def done(outcome: Evaluation | Unavailable) -> None:
-            self._measures[(*key, workspace.standard)] = {}
+            self._measures[(*key, workspace.standard)] = None
             if isinstance(outcome, Evaluation):
-                self._measures[(*key, workspace.standard)] = outcome.external
+                self._measures[(*key, workspace.standard)] = outcome
             elif self._studies.setdefault(key, outcome) is not outcome:
                 self._session.say(outcome.reason)
 

@@ -19,6 +19,7 @@ from subtui.workspace.state import Change, Workspace
 from subtui.workspace.studies import Studies
 
 SEARCHING, GROUPING, DISCOVERING = "searching", "grouping", "discovering"
+CORRECTING = "correcting"
 _UNDO_STEPS = 100
 _SEARCHERS = 4  # one for each depth that drills usually reach
 Arguments = ParamSpec("Arguments")
@@ -79,9 +80,7 @@ class Workbench:
         if not source:
             raise InputError(otherwise)
         target.append(self.workspace)
-        self.workspace = replace(source.pop(), view=self.workspace.view)
-        if not set(self.workspace.view.focus) <= set(self.workspace.table.features):
-            self.look(focus=())
+        self.workspace = replace(source.pop(), view=self.workspace.view).with_fitting_view()
 
     def searcher(self, task: SearchTask) -> Searcher:
         return self._searcher(task, self.session.pool)
@@ -102,7 +101,9 @@ class Workbench:
         if self._is_due(GROUPING, stage.grouping_task, stage.searched and stage.needs_grouping):
             self._start(GROUPING, stage.grouping_task, jobs.group(workspace, pool))
         if self._is_due(DISCOVERING, stage.discovery_task, needs.discovery and not is_discovered):
-            self._start(DISCOVERING, stage.discovery_task, jobs.discover(workspace, pool))
+            self._start(
+                DISCOVERING, stage.discovery_task, jobs.discover(workspace, pool, previews=True)
+            )
         self.studies.provide(workspace, needs.evaluations)
 
     def _is_due(self, job: str, task: object, is_lacking: bool) -> bool:
@@ -136,6 +137,10 @@ class Workbench:
     def load(self, given: str, as_truth: bool) -> None:
         job = jobs.load(self.workspace, given, as_truth)
         self._start(f"importing {next(self._numbers)}", None, job)
+
+    def correct(self, job: Job) -> None:
+        """Run a correction that takes a while, in place of any that is still running."""
+        self._start(CORRECTING, None, job)
 
     def _start(self, name: str, task: object, job: Job) -> None:
         def arrived(update: Update) -> None:

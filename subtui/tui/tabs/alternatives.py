@@ -1,346 +1,263 @@
-"""The Alternatives tab."""
+"""The Alternatives view, which opens first."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
-import numpy as np
+from textual.app import ComposeResult
+from textual.containers import Horizontal
 
-from subtui.discovery.result import DRIFT, NOTHING, Alternative
-from subtui.discovery.unlike import known_classes
-from subtui.explain.explanation import Explanation, explain, witnesses
+from subtui.discovery.result import DRIFT, NOTHING
+from subtui.explain.explanation import Explained, Explanation, explain
+from subtui.explain.names import MOST_NAMED
 from subtui.export.pictures import clustering_plot
-from subtui.model.agreement import cross_table, nmi
-from subtui.model.arrays import Array
-from subtui.model.clustering import Clustering, from_column
+from subtui.export.summaries import finding
+from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
-from subtui.model.provenance import Evidence
-from subtui.model.table import Role, Subspace
+from subtui.model.provenance import Discovered, Evidence
 from subtui.model.text import count
-from subtui.tui.canvas import Canvas, Line, fit, width_of
-from subtui.tui.dialogs import Picker
-from subtui.tui.tab import Host, Tab
-from subtui.tui.theme import BOLD, letter
-from subtui.tui.widgets.card import split_names
-from subtui.tui.widgets.cross import Cross
-from subtui.tui.widgets.gallery import Gallery
-from subtui.tui.widgets.lister import Lister, hanging
-from subtui.tui.widgets.plot import draw_rows
-from subtui.views.alternatives import clustering_projection, view_of
-from subtui.views.ink import Colouring, Ink
-from subtui.views.plots import Plot
-from subtui.workspace import edits
-from subtui.workspace.scenery import Scenery
-from subtui.workspace.workbench import DISCOVERING, Needs, Workbench
+from subtui.tui.bindings import view_bindings
+from subtui.tui.lines import Line, cut, fit, hanging, width_of
+from subtui.tui.pens import BOLD
+from subtui.tui.plots.rows import axes_title, draw_scatter
+from subtui.tui.tabs.studied import SECTIONS, StudiedView
+from subtui.tui.widgets.choices import Choices
+from subtui.tui.widgets.listing import Heading, Listing, by_row
+from subtui.tui.widgets.page import Page
+from subtui.tui.widgets.picture import Picture
+from subtui.views.alternatives import view_of
+from subtui.views.ink import Colouring
+from subtui.views.plots import Plot, colour_entry
+from subtui.workspace.state import Key, Kind
+from subtui.workspace.workbench import DISCOVERING
 
-_MAX_CLASSES = 200  # of a label column; more make no cross-table
-_NMI_ROWS = 50_000  # more would not change its two decimals
+_EVIDENCE = {Evidence.SEPARATE: "separate", Evidence.OVERLAPPING: "overlap", Evidence.NONE: "a cut"}
 
 
-@lru_cache(256)
-def _crossed(own: Clustering, partner: Clustering) -> tuple[Array, float]:
-    """The rows in each pair of clusters, and the NMI."""
-    counts, step = np.zeros((len(own), len(partner)), int), 1 + own.size // _NMI_ROWS
-    found = cross_table(own.labels, partner.labels)
-    counts[: len(found), : found.shape[1]] = found
-    return counts, nmi(own.labels[::step], partner.labels[::step])
+class AlternativesView(StudiedView):
+    """How the rows group. The list has what discovery found, the table's own label columns, and
+    your marks and runs. Left and right choose one, and up and down a cluster.
 
+    Separate groups have gaps between them. Overlapping ones touch, but beat chance. If nothing
+    does, the segments only cut one cloud. Each clustering is drawn in what shows it best.
 
-class AlternativesTab(Tab):
-    """The different ways in which the rows cluster, best first, each drawn in its own columns.
-    Separate clusters have gaps between them; overlapping ones touch, but beat chance. If nothing
-    does, the segments are a cut of one cloud. Strength is how empty the valleys between the
-    clusters are, and stability how well they come back in other samples of the rows. 1 is best.
+    A cluster is named after the columns that mark it, and has a rule in the file's units. The
+    rule fits that share of the cluster's rows; of all rows that fit it, the share under "pure"
+    are in the cluster. Strength and stability run from 0 to 1, which is best."""
 
-    Many columns, or categories, are drawn on the two axes that part the clusters best.
+    BINDINGS = view_bindings(
+        "alternatives",
+        "fewer more count enter rename merge split export next toggle unlike run palette help",
+    )
+    panes = ("clusters", "clusterings", "plot", "about")
 
-    Each cluster has a rule in the file's units. Of the rows that fit the rule, P (precision) are in
-    the cluster; R (recall) of the cluster's rows fit it.
-
-    The cross-table counts the rows in each pair of clusters, and its cells select them. NMI is 0
-    for unrelated clusterings and 1 for the same; each card has its NMI with the one in focus."""
-
-    name = "alternatives"
-    panes = ("cards", "clusters", "cross")
-
-    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
-        super().__init__(bench, scenery, host)
-        self.gallery, self.lister, self.cross = Gallery(), Lister(), Cross()
-        self.partner: Clustering | None = None
+    def content(self) -> ComposeResult:
+        self.clusterings = Choices("clusterings", self._pick)
+        self.plot = Picture("plot", wheel=lambda turn: self.clusters.move(0, turn))
+        self.clusters, self.about = (
+            Listing("clusters", self._follow, self.action_enter),
+            Page("about"),
+        )
+        self._listed: list[Key | None] = []
+        self.below = Horizontal(self.clusters, self.about)
+        yield from (Horizontal(self.clusterings, self.plot), self.below, self.caption)
 
     def hints(self) -> str:
-        if not self._found:
-            return "open_groups open_results"
-        return f"enter {'inspect' if self._view else ''} compare adopt export unlike next_pane"
+        if not self.studied:
+            return "count unlike run"
+        return "fewer more count rename merge split export enter next toggle unlike run palette"
 
-    def colouring(self) -> Colouring:
-        return Colouring.none(0)
+    def heading(self) -> Line:
+        pens, own = self.pens, self.studied
+        if own is None:
+            return [(self._why_none(), pens.text)]
+        if not len(own):
+            return [(f"{own.name} has no cluster.", pens.text)]
+        sentence = self.scenery.memo.get(finding, self.workspace.prepared_for(own), own)
+        line = [(sentence or "…", pens.text | BOLD)]
+        if isinstance(own.provenance, Discovered):
+            if own.provenance.follows_row_order:
+                line.append((f" {DRIFT.capitalize()}.", pens.share))
+            if self.bench.is_running(DISCOVERING):
+                line.append((" Looking further…", pens.dim))
+        return line
 
-    def needs(self) -> Needs:
-        return Needs(discovery=True)
-
-    @property
-    def _found(self) -> tuple[Alternative, ...]:
-        return self.workspace.stage.answers
-
-    @property
-    def _view(self) -> Subspace:
-        return view_of(self.workspace.prepared, self._own)
-
-    @property
-    def _own(self) -> Alternative:
-        if not (found := self._found):
-            raise InputError("there is no alternative")
-        return found[min(self.gallery.cursor, len(found) - 1)]
-
-    def _labels(self) -> list[int]:
-        table = self.workspace.table
-        return [
-            j
-            for j in table.having(Role.LABEL)
-            if 1 < len(table.columns[j].categories[1]) <= _MAX_CLASSES
-        ]
-
-    def _partners(self) -> list[Clustering]:
-        """Not the columns that it was built from, which agree with it by construction."""
-        table, others = self.workspace.table, witnesses(self.workspace.table, self._own)
-        labels = filter(len, (from_column(table, j) for j in self._labels() if j in others))
-        agreeing = sorted(labels, key=lambda label: -_crossed(self._own, label)[1])
-        return [*(each for each in self._found if each is not self._own), *agreeing]
-
-    def _partner(self) -> Clustering | None:
-        partners = self._partners()
-        return self.partner if self.partner in partners else next(iter(partners), None)
-
-    def paint(self, canvas: Canvas) -> None:
-        if not self._found:
-            canvas.notice(self._why_empty())
-            return
-        if warning := self._warning():
-            banner, canvas = canvas.above(1)
-            banner.line(1, 0, [(fit(warning, banner.width - 1), canvas.theme.accent)])
-        wanted = 7 + max(len(each) for each in self._found)
-        lower = 18 if canvas.height >= 36 else min(wanted, canvas.height - 9)
-        cards, below = canvas.above(-lower if canvas.height >= 18 else canvas.height)
-        clusters, cross = below.beside(-below.width * 2 // 5 if below.width >= 130 else below.width)
-        if self.pane == "cross" and not cross:
-            clusters, cross = cross, clusters
-        painters = {
-            "cards": self._paint_cards,
-            "clusters": self._paint_clusters,
-            "cross": self._paint_cross,
-        }
-        for name, place in self.arrange(
-            canvas, cards=cards, clusters=clusters, cross=cross
-        ).items():
-            painters[name](place)
-
-    def _warning(self) -> str:
-        if self._own.provenance.evidence is Evidence.NONE:
-            return "Nothing beats chance. These segments are only a cut of one cloud."
-        return f"{DRIFT.capitalize()}." if self._own.provenance.follows_row_order else ""
-
-    def _why_empty(self) -> str:
+    def _why_none(self) -> str:
         background, discovery = self.bench.session.background, self.workspace.stage.discovery
         if DISCOVERING in background.running:
-            return "Looking for the ways the rows cluster…\nEsc stops."
+            return "Looking for the ways in which the rows group…"
         if discovery and discovery.complete:
-            return "\n".join([NOTHING, *discovery.notes, "", "0 shows the columns."])
-        return (
-            f"{background.failed.get(DISCOVERING, 'The discovery was stopped.')}\nn runs it again."
-        )
+            return " ".join([NOTHING, *(f"{note.capitalize()}." for note in discovery.notes)])
+        why = background.failed.get(DISCOVERING, "the search for groups was stopped")
+        return f"{why[0].upper()}{why[1:]}; {self.desk.key_for('count')} starts it again."
 
-    def _paint_cards(self, canvas: Canvas) -> None:
-        workspace, found = self.workspace, self._found
-        for index, place in self.gallery.arrange(canvas, len(found), self.maximised, lambda: None):
-            each, own = found[index], self._own
-            figures = (
-                (
-                    "one cloud"
-                    if each.provenance.evidence is Evidence.NONE
-                    else str(each.provenance.evidence)
-                )
-                if each is own
-                else f"NMI {_crossed(own, each)[1]:.2f}"
-            )
-            top, rest = split_names(
-                each.provenance.telling, place.width - 8, place.width - 8 - len(figures)
-            )
-            pen = canvas.theme.accent if each is own else None
-            inner = place.frame(
-                f"{index + 1} {top}", each is own and self.pane == "cards", pen, rest, figures
-            )
-            draw_rows(
-                inner,
-                self.scenery.memo.get(
-                    clustering_projection, workspace.prepared, each, workspace.settings.projection
-                ),
-                self._ink(each),
-            )
+    def show(self) -> None:
+        own = self.studied
+        has_about = self.is_wide or self.pane == "about"
+        self.lay_out([] if has_about else self.about)
+        self.caption.display = bool(own) and not has_about
+        most = 14 if self.is_tall else 6
+        self.below.styles.height = 3 + max(8 if has_about else 1, min(len(own or ()), most))
+        self._show_list(own)
+        self._show_plot(own)
+        self._show_clusters(own)
 
-    def _paint_clusters(self, canvas: Canvas) -> None:
-        own = self._own
-        theme = canvas.theme
-        table = self.workspace.table
-        active = self.pane == "clusters"
-        told = self.scenery.memo.get(explain, self.workspace.prepared, own)
-        place = f"{self._found.index(own) + 1} of {len(self._found)}"
-        figures = (
-            f"strength {own.provenance.strength:.2f}, stability {own.provenance.stability:.2f}"
-        )
-        noun = (
-            "segment"
-            if own.provenance.evidence is Evidence.NONE
-            else f"{own.provenance.evidence} cluster"
-        )
-        title = f"{place}: {count(len(own), noun)}, {figures}"
-        if not told:
-            canvas.frame(title, active).notice("…")
+    def _show_list(self, own: Clustering | None) -> None:
+        workspace, pens, keys = self.workspace, self.pens, self.keys
+        self._listed, lines = [], list[Line]()
+        for title, kinds in SECTIONS.items():
+            if section := [key for key in keys if key.kind in kinds]:
+                self._listed += [None, *section]
+                lines += [[(title, pens.dim)], *map(self._entry, section)]
+        key = None if own is None else workspace.key_of(own)
+        titles = [i for i, each in enumerate(self._listed) if each is None]
+        self.clusterings.show(lines, self._listed.index(key) if key in keys else None, titles)
+        self.clusterings.label("groupings ←→")
+
+    def _entry(self, key: Key) -> Line:
+        width, table = self.clusterings.size.width - 1, self.workspace.table
+        if key.kind is Kind.COLUMN:
+            name, detail = key.name, f"{len(table.columns[table.find(key.name)].categories[1])}"
+        else:
+            clustering = self.workspace.candidates[key]
+            name, detail, found = key.name, f"{len(clustering):,}", clustering.provenance
+            if key.kind is Kind.FOUND and isinstance(found, Discovered):
+                number = name.replace("alternative_", "").replace("segments", "").replace("_", " ")
+                name = f"{number}: {count(len(clustering), 'group')}".strip(": ")
+                detail = "changed" if clustering.is_corrected else _EVIDENCE[found.evidence]
+                return [(f"{fit(name, width - len(detail) - 2)} {detail}", 0)]
+        detail += " groups" if width > 30 else ""
+        return [(f"{fit(name, width - len(detail) - 2)} {detail}", 0)]
+
+    def _show_plot(self, own: Clustering | None) -> None:
+        if own:
+            projection = self.scenery.picture_of(own)
+            ink = self.scenery.ink(self.scenery.colouring_of(own))
+        else:
+            projection = self.scenery.overview() if self.workspace.table.features else None
+            ink = self.scenery.ink(self.scenery.plain)
+        with self.plot.drawing() as canvas:
+            draw_scatter(canvas, projection, ink)
+        title = axes_title(projection, self.plot.size.width) if projection else ""
+        self.plot.label(title, projection.caption if projection else "")
+
+    def _show_clusters(self, own: Clustering | None) -> None:
+        if not own:
+            self.clusters.show(
+                [], 0, by_row(lambda _: []), "No cluster yet." if own is None else ""
+            )
+            self.clusters.label("clusters")
+            self.about.show([])
             return
-        amounts = {"in no cluster": told.unclustered, "not assessed": told.not_assessed}
-        left_out = [f"{amount:,} {words}" for words, amount in amounts.items() if amount]
-        agrees = ", ".join(f"{table.columns[j].name} {value:.2f}" for j, value in told.agrees[:3])
-        inner = canvas.frame(
-            title, active, note=agrees and f"NMI with {agrees}", corner=", ".join(left_out)
-        )
-        self.lister.resize(len(told.clusters))
-        rules = [each.rule.spelled(table) for each in told.clusters]
-        room = min(inner.width - 23, max(map(width_of, rules)) + 1)
-        about = self._about(told, inner, width_of(rules[self.lister.cursor]) > room)
-        listed, below = inner.above(
-            min(len(told.clusters) + 1 + (inner.height > 12), max(4, inner.height - len(about)))
-        )
+        pens, titles, table = self.pens, self.scenery.named(own).titles, self.workspace.table
+        told = self.scenery.explanation(own) if len(own) <= MOST_NAMED else None
+        colouring = self.scenery.colouring_of(own)
 
-        def line(at: int) -> Line:
-            each = told.clusters[at]
-            tag = letter(each.label).lower() if theme.mono else "■"
-            figures = f" {each.rule.precision:.2f} {each.rule.recall:.2f}"
+        def row(at: int) -> Line:
+            entry = colour_entry(colouring, own.clusters[at].rows)
+            key, pen = ("·", pens.text) if entry is None else (pens.key(entry), pens.of(entry))
+            size = f"{len(own.clusters[at].rows):,}"
+            cells = [(key, pen), (titles[at], pen), (size, pens.text)]
+            if not told or not (rule := told.clusters[at].rule).conditions:
+                columns = (
+                    table.title(own.clusters[at].columns[:12]) if len(own) > MOST_NAMED else ""
+                )
+                return [*cells, (columns, pens.dim), ("", 0), ("", 0)]
+            shares = (f"{share:.0%}" for share in (rule.recall, rule.precision))
             return [
-                (f"{tag}{each.label:<2}{each.size:>7,} ", theme.of(each.label)),
-                (fit(rules[at], room), theme.text),
-                (figures, theme.dim),
+                *cells,
+                (rule.spelled(table), pens.text),
+                *((each, pens.dim) for each in shares),
             ]
 
-        self.lister.paint(
-            listed, len(told.clusters), line, active, f"      rows {fit('rule', room)}    P    R"
+        names = min(self.clusters.size.width * 2 // 5, max(4, *map(width_of, titles[:MOST_NAMED])))
+        sizes = max(4, len(f"{max(len(each.rows) for each in own.clusters[:MOST_NAMED]):,}"))
+        shares = Heading("fits", 4, True), Heading("pure", 4, True)
+        self.clusters.cursor = at = self.cluster_in_focus() or 0
+        leading = Heading("", 1, bars=True), Heading("name", names), Heading("rows", sizes, True)
+        self.clusters.show([*leading, Heading("rule", 0), *shares], len(own), by_row(row))
+        self.clusters.label(
+            f"clusters of {own.name}",
+            " ".join(filter(None, [self._left_out(told), self.clusters.place])),
         )
-        for y, text in enumerate(about):
-            below.line(1, y, text)
+        parts = self._facts(own, told.clusters[at]) if told else {}
+        self.about.label(cut(titles[at], self.about.size.width - 4))
+        self.about.show(
+            [
+                line
+                for name, text in parts.items()
+                for line in hanging((f"{name:<10}", pens.dim), text, self.about.room, pens.text)
+            ]
+        )
+        is_cut = width_of(parts.get("rule", "")) > self.clusters.width_of(3)
+        shown = [(name, text) for name, text in parts.items() if name != "rule" or is_cut]
+        self.caption.show(
+            [
+                span
+                for name, text in shown[:3]
+                for span in ((f"{name} ", pens.dim), (f"{text}  ", pens.text))
+            ]
+        )
 
-    def _about(self, told: Explanation, canvas: Canvas, with_rule: bool) -> list[Line]:
-        each, table, theme = told.clusters[self.lister.cursor], self.workspace.table, canvas.theme
-        rich = [
-            f"{e.value} ({e.inside:.0%})"
-            if len(e.value) > 7
-            else f"{table.columns[e.column].name} = {e.value} ({e.inside:.0%})"
-            for e in each.rich_in
-        ]
-        parts = {
-            "rule": each.rule.spelled(table) if with_rule else "",
+    @staticmethod
+    def _left_out(told: Explanation | None) -> str:
+        amounts = (
+            {"in no cluster": told.unclustered, "not assessed": told.not_assessed} if told else {}
+        )
+        return ", ".join(
+            f"{count(amount, 'row')} {words}" for words, amount in amounts.items() if amount
+        )
+
+    def _facts(self, own: Clustering, told: Explained) -> dict[str, str]:
+        table, found = self.workspace.table, own.provenance
+        rich = (
+            f"{table.columns[e.column].name} = {e.value} ({e.inside:.0%})" for e in told.rich_in[:3]
+        )
+        facts = {
+            "rule": told.rule.spelled(table),
             "rich in": ", ".join(rich),
-            "typical": "; ".join(map(table.row_name, each.typical)),
+            "typical": "; ".join(map(table.row_name, told.typical[:3])),
         }
-        most = 2 if canvas.height < 14 else 5
-        lead = theme.of(each.label) | BOLD
-        return [
-            line
-            for name, text in parts.items()
-            if text
-            for line in hanging((name.ljust(8), lead), text, canvas.width - 2, theme.text)[:most]
-        ]
-
-    def _paint_cross(self, canvas: Canvas) -> None:
-        active = self.pane == "cross"
-        if (partner := self._partner()) is None:
-            canvas.frame("cross-table", active).notice(
-                "There is no other alternative, and no label."
-            )
-            return
-        counts, agreement = _crossed(self._own, partner)
-        inner = canvas.frame(
-            f"↓ {self._own.name}  → {partner.name}",
-            active,
-            note=f"NMI {agreement:.2f}",
-            corner="w changes",
-        )
-        self.cross.paint(inner, counts, self._own.names, partner.names, active)
+        if isinstance(found, Discovered) and not own.is_corrected:
+            facts["evidence"] = f"strength {found.strength:.2f}, stability {found.stability:.2f}"
+        return {name: text for name, text in facts.items() if text}
 
     def plots(self) -> Sequence[Plot]:
-        shown = self._found[self.gallery.in_view.start : self.gallery.in_view.stop]
-        return [clustering_plot(self.workspace.stage, each, self._ink(each)) for each in shown]
-
-    def _ink(self, alternative: Alternative) -> Ink:
-        return self.scenery.ink(self.scenery.colouring_of(alternative))
+        own = self.required
+        ink = self.scenery.ink(Colouring.of(self.scenery.named(own)))
+        return [clustering_plot(self.workspace.stage_of(own), own, ink)]
 
     def text(self) -> str:
-        clusters = explain(self.workspace.prepared, self._own).clusters
-        shown = clusters[self.lister.cursor :][:1] if self.pane == "clusters" else clusters
-        return "\n".join(each.rule.spelled(self.workspace.table) for each in shown)
+        told = explain(self.workspace.prepared_for(self.required), self.required)
+        return told.clusters[self.cluster_in_focus() or 0].rule.spelled(self.workspace.table)
+
+    def _pick(self, line: int) -> None:
+        self.bench.look(result=self._listed[line], cluster=0)
+
+    def _follow(self) -> None:
+        self.bench.look(cluster=self.clusters.cursor)
 
     def move(self, across: int, down: int, far: bool = False) -> None:
-        if self.pane == "cross":
-            self.cross.move(across, down)
-        elif across or (self.pane == "cards" and self.gallery.down > 1):
-            self.gallery.move(across, down, far)
-            self.lister.cursor = 0
+        if across:
+            self.action_next(across)
         else:
-            self.lister.move(down if self.pane == "clusters" else 0, far)
-            self.pane = "clusters"
+            (self.clusters if self.pane == "plot" else self.pane_in_focus).move(0, down, far)
 
-    def back(self) -> bool:
-        if super().back():
-            return True
-        was, self.pane = self.pane, "cards"
-        return was != "cards"
+    def action_fewer(self) -> None:
+        self.desk.step_level(-1)
 
-    def _rows(self) -> Array:
-        labels = self._own.labels
-        if self.pane == "cross" and (partner := self._partner()) is not None:
-            return np.flatnonzero(
-                (labels == self.cross.row) & (partner.labels == self.cross.column)
-            )
-        return self._own.clusters[min(self.lister.cursor, len(self._own) - 1)].rows
+    def action_more(self) -> None:
+        self.desk.step_level(1)
 
-    def do_enter(self) -> None:
-        if self.pane == "cards":
+    async def action_enter(self) -> None:
+        if self.pane == "clusterings":
             self.pane = "clusters"
         else:
-            self.select(self._rows())
+            await self.desk.open("profile")
 
-    def do_toggle(self) -> None:
-        self.bench.edit(edits.toggle, self._rows())
-
-    def do_inspect(self) -> None:
-        if not self._view:
+    async def action_inspect(self) -> None:
+        own = self.required
+        if not (columns := view_of(self.workspace.prepared_for(own), own)):
             raise InputError("it lies in text columns, and only numbers can be inspected")
-        self.bench.look(focus=self._view, colour=self.workspace.key_of(self._own))
-        super().do_inspect()
-
-    def do_adopt(self) -> None:
-        self.bench.edit(edits.adopt, self._own)
-        self.bench.look(focus=self._view)
-        self.host.say(
-            f"{count(len(self._own), 'cluster')} marked; m moves selected rows into one, u undoes"
-        )
-
-    def do_compare(self) -> None:
-        if not (partners := self._partners()):
-            raise InputError("there is no other alternative, and no label")
-        choices = [
-            (each.name, f"NMI {_crossed(self._own, each)[1]:.2f}", each) for each in partners
-        ]
-
-        def pick(partner: Clustering) -> None:
-            self.partner, self.pane = partner, "cross"
-
-        self.host.ask(Picker(f"cross {self._own.name} with", choices, pick))
-
-    def do_unlike(self) -> None:
-        table = self.workspace.table
-        choices: list[tuple[str, str, str | None]] = [("nothing", "find every grouping", None)]
-        choices += [(name, "a known grouping", name) for name in table.names(self._labels())]
-
-        def look(name: str | None) -> None:
-            self.bench.edit(edits.set_unlike, name and known_classes(table, name)[0])
-            self.bench.abandon(DISCOVERING)
-
-        self.host.ask(Picker("look for groupings unlike", choices, look))
+        picture = self.scenery.picture_of(own)
+        self.bench.look(focus=picture.subspace if picture and picture.axes else columns)
+        self.colour_by_it()
+        await super().action_inspect()

@@ -1,16 +1,20 @@
-"""The Coverage tab."""
+"""The Coverage view."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 
 from subtui.model.clustering import Cluster
 from subtui.model.errors import InputError
-from subtui.tui.canvas import Canvas, Line, fit, width_of
-from subtui.tui.studying import StudyTab
-from subtui.tui.tab import Host
-from subtui.tui.widgets.cluster_facts import HEADER, list_line
-from subtui.tui.widgets.lister import Lister
+from subtui.tui.bindings import view_bindings
+from subtui.tui.facts import cluster as cluster_facts
+from subtui.tui.lines import Line, width_of
+from subtui.tui.plots import plotting
+from subtui.tui.tabs.studying import StudyView
+from subtui.tui.widgets.listing import Heading, Listing, by_row
 from subtui.views.coverage import (
     CHARTS,
     COLUMNS,
@@ -18,107 +22,115 @@ from subtui.views.coverage import (
     SIZES,
     WIDTHS,
     Bar,
+    Chart,
     chart_of,
     passing,
     row_bars,
 )
 from subtui.views.plots import Bars, Plot
-from subtui.workspace.scenery import Scenery
 from subtui.workspace.selection import Mode
 from subtui.workspace.study import Probe, Study
-from subtui.workspace.workbench import Workbench
 
 _TITLES = {
     SIZES: "clusters by their rows",
     WIDTHS: "clusters by their columns",
-    OBJECTS: "rows, in what share of the clusters",
+    OBJECTS: "rows by their share of clusters",
     COLUMNS: "clusters that have each column",
 }
+_HEADERS = {
+    SIZES: ("rows", "clusters"),
+    WIDTHS: ("columns", "clusters"),
+    OBJECTS: ("in clusters", "rows"),
+    COLUMNS: ("column", "clusters"),
+}
+_IDS = {name: name.replace(" ", "-") for name in CHARTS}
+_BARS_AT_ONCE = 50  # about a screen of them
 
 
-class CoverageTab(StudyTab):
+@lru_cache(16)
+def _bars(chart: Chart, width: int, page: int) -> list[str]:
+    """What passes the filters is tall, and the rest of the whole result is low."""
+    most, own = (
+        max(chart.totals.max(), chart.counts.max(), 1),
+        slice(page * _BARS_AT_ONCE, (page + 1) * _BARS_AT_ONCE),
+    )
+    passed = plotting.bars(chart.counts[own] / most, width)
+    if (chart.counts[own] >= chart.totals[own]).all():
+        return passed
+    whole = plotting.bars(chart.totals[own] / most, width, "▂")
+    return [tall + low[len(tall) :] for tall, low in zip(passed, whole, strict=True)]
+
+
+class CoverageView(StudyView):
     """How large the clusters and their subspaces are, and how much of the table they cover. Many
     rows in a large share of the clusters means heavy overlap. A column that no cluster has may hold
     structure that the algorithm missed.
 
-    Space makes a bar a filter for the other charts and tabs: the tall part of each bar is what
+    Space makes a bar a filter for the other charts and views: the tall part of each bar is what
     passes, and the rest is the whole result. Filtering by a column turns that chart into the
     columns that occur with it. A bar of rows keeps the clusters that hold any of them."""
 
-    name = "coverage"
-    panes = CHARTS
+    BINDINGS = view_bindings("coverage", "toggle enter unfilter next_pane maximise next help")
+    panes = tuple(_IDS.values())
 
-    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
-        super().__init__(bench, scenery, host)
-        self.listers = {name: Lister() for name in CHARTS}
+    def content(self) -> ComposeResult:
+        self.charts = {name: Listing(id, on_open=self.action_pick) for name, id in _IDS.items()}
+        self.largest = Listing("largest")
+        sizes, widths, rows, columns = self.charts.values()
+        yield Horizontal(Vertical(sizes, rows), Vertical(widths, columns), self.largest)
 
     def hints(self) -> str:
         return "toggle enter unfilter next_pane maximise next"
 
-    def paint_study(self, canvas: Canvas, study: Study) -> None:
-        places = canvas.tiles(2, 2) if canvas.width >= 56 and canvas.height >= 12 else []
-        if places and canvas.height >= 36:
-            left, right = canvas.tiles(2, 1)
-            right, listed = right.above(
-                min(len(study.quality.table.features) + 2, right.height * 2 // 3)
-            )
-            places = [*left.tiles(1, 3), right]
-            if not self.maximised:
-                self._paint_passing(listed, study)
-        for name, place in self.arrange(canvas, **dict(zip(CHARTS, places, strict=False))).items():
-            self._paint_chart(place, study, name)
-
-    @staticmethod
-    def _paint_passing(canvas: Canvas, study: Study) -> None:
-        inner = canvas.frame(
+    def show_study(self, study: Study) -> None:
+        self.lay_out([] if self.is_wide else self.largest)
+        for name in CHARTS:
+            self._show_chart(study, name)
+        listed, pens = study.by_size, self.pens
+        cells = by_row(lambda at: cluster_facts.list_line(study, listed[at], pens))
+        self.largest.show(cluster_facts.list_headings(study), len(listed), cells)
+        self.largest.label(
             "the largest clusters that pass" if study.filters else "the largest clusters"
         )
-        inner.text(0, 0, HEADER, canvas.theme.dim)
-        for y, cluster in enumerate(study.by_size[: inner.height], 1):
-            inner.line(0, y, list_line(study, cluster, canvas))
 
-    def _paint_chart(self, canvas: Canvas, study: Study, name: str) -> None:
-        chart = chart_of(study.quality, name, study.filters)
-        theme = canvas.theme
-        lister = self.listers[name]
+    def _show_chart(self, study: Study, name: str) -> None:
+        chart, pens, listing = (
+            chart_of(study.quality, name, study.filters),
+            self.pens,
+            self.charts[name],
+        )
+        what, counted = _HEADERS[name]
+        lead = min(
+            listing.size.width // 3,
+            max(len(what), *(width_of(each.label) + 1 for each in chart.bars[:200])),
+        )
+        digits = max(len(counted), len(f"{chart.totals.max():,}"))
+        room = listing.size.width - lead - digits - 5
+
+        def row(at: int) -> Line:
+            own, is_unused = chart.bars[at], name == OBJECTS and at == 0
+            is_chosen, text = own in study.filters, pens.text if chart.counts[at] else pens.dim
+            pen = pens.selected if is_chosen else pens.share if is_unused else pens.accent
+            bar = _bars(chart, room, at // _BARS_AT_ONCE)[at % _BARS_AT_ONCE]
+            return [
+                (f"{'●' if is_chosen else ''}{own.label}", text),
+                (f"{chart.counts[at]:,}", text),
+                (bar, pen),
+            ]
+
+        headings = [
+            Heading(what, max(lead, 1), True),
+            Heading(counted, digits, True),
+            Heading("", 0, bars=True),
+        ]
+        listing.show(headings, len(chart.bars), by_row(row))
         chosen = [each.label for each in study.filters if each.chart == COLUMNS == name]
-        title = f"columns that occur with {', '.join(chosen)}" if chosen else _TITLES[name]
         covered = study.quality.overall[
             "object_coverage" if name == OBJECTS else "dimension_coverage"
         ]
         note = f"{covered:.0%} covered" if name in (OBJECTS, COLUMNS) else ""
-        lister.resize(len(chart.bars))
-        inner = canvas.frame(
-            title,
-            self.pane == name,
-            note=note,
-            corner=lister.place if len(chart.bars) > canvas.height - 2 else "",
-        )
-        lead = min(inner.width // 3, max(width_of(each.label) for each in chart.bars[:200]))
-        most = int(max(chart.totals.max(), chart.counts.max(), 1))
-        digits = len(f"{most:,}")
-        room = max(1, inner.width - lead - digits - 5)
-
-        def line(at: int) -> Line:
-            own, unused = chart.bars[at], name == OBJECTS and at == 0
-            passed, whole = (
-                -(-room * int(each[at]) // most) for each in (chart.counts, chart.totals)
-            )
-            bright, rest = "▆" * passed, "▂" * (whole - passed)
-            pen = (
-                theme.selected if own in study.filters else theme.share if unused else theme.accent
-            )
-            label = (
-                f"{'●' if own in study.filters else ' '}{fit(own.label, lead, True)} "
-                f"{chart.counts[at]:>{digits},} "
-            )
-            return [
-                (label, theme.text if chart.counts[at] else theme.dim),
-                (bright, pen),
-                (rest, theme.line),
-            ]
-
-        lister.paint(inner, len(chart.bars), line, self.pane == name)
+        title = f"columns that occur with {', '.join(chosen)}" if chosen else _TITLES[name]
+        listing.label(title, f"{note} {listing.place}".strip())
 
     def plots(self) -> Sequence[Plot]:
         charts = {name: chart_of(self.study.quality, name, self.study.filters) for name in CHARTS}
@@ -129,15 +141,14 @@ class CoverageTab(StudyTab):
 
     def _bar(self) -> tuple[Bar, int]:
         """The bar under the cursor, and its height in the whole result."""
-        chart = chart_of(self.study.quality, self.pane, self.study.filters)
-        lister = self.listers[self.pane]
-        lister.resize(len(chart.bars))
-        return chart.bars[lister.cursor], chart.totals[lister.cursor]
+        name = CHARTS[self.panes.index(self.pane)]
+        chart = chart_of(self.study.quality, name, self.study.filters)
+        at = min(self.charts[name].cursor, len(chart.bars) - 1)
+        return chart.bars[at], chart.totals[at]
 
     def move(self, across: int, down: int, far: bool = False) -> None:
-        self._bar()
-        self.listers[self.pane].move(down, far)
-        self.do_next_pane(across)
+        super().move(0, down, far)
+        self.action_next_pane(across)
 
     def back(self) -> bool:
         if super().back():
@@ -147,7 +158,7 @@ class CoverageTab(StudyTab):
             return True
         return False
 
-    def do_toggle(self) -> None:
+    def action_pick(self) -> None:
         own, study = self._bar()[0], self.study
         if own.chart == OBJECTS and own not in study.filters:
             rows = study.quality.table.rows[row_bars(study.quality) == own.index]
@@ -155,7 +166,7 @@ class CoverageTab(StudyTab):
         if (own.chart, own.index) != (OBJECTS, 0):
             study.toggle_filter(own)
 
-    def do_enter(self) -> None:
+    async def action_enter(self) -> None:
         (own, total), study = self._bar(), self.study
         table = study.quality.table
         if own.chart == COLUMNS and not total:
@@ -169,4 +180,4 @@ class CoverageTab(StudyTab):
             study.probe = Probe(f"the {len(rows):,} {own} of the clusters", Cluster(rows, ()))
         else:
             study.choose(np.flatnonzero(passing(study.quality, [own])))
-        self.host.open("dna")
+        await self.desk.open("dna")

@@ -1,42 +1,54 @@
-"""The Data tab."""
+"""The Data view."""
 
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
+from textual.app import ComposeResult
 
+from subtui.explain.outliers import Outlier, Outliers
+from subtui.export.profiles import outliers_verdict
 from subtui.geometry.prepare import Prepared
+from subtui.geometry.scales import Scale
 from subtui.geometry.transforms import MODES
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
-from subtui.model.table import Column, Role
-from subtui.model.text import count, number, span
-from subtui.tui.canvas import Canvas, Line, fit, spark, width_of
+from subtui.model.table import Role, Table, cached_by_table
+from subtui.model.text import count, span
+from subtui.tui.bindings import view_bindings
 from subtui.tui.dialogs import Picker, Reader
-from subtui.tui.tab import Host, Tab
-from subtui.tui.theme import letter
-from subtui.tui.widgets.lister import Lister
-from subtui.views.ink import FIRST_CLASS, SELECTED, Ink
+from subtui.tui.facts.row import row_reader, short_cell
+from subtui.tui.lines import Line, Span, width_of
+from subtui.tui.pens import BOLD
+from subtui.tui.plots.canvas import spark
+from subtui.tui.view import View
+from subtui.tui.widgets.listing import Heading, Listing, by_row
+from subtui.views.ink import Colouring
 from subtui.views.parallel import densities
 from subtui.workspace import edits
-from subtui.workspace.scenery import Scenery
-from subtui.workspace.workbench import Workbench
+from subtui.workspace.selection import Mode, Selection
 
 _BINS = 12
 _TALLEST = 0.75  # which keeps one line's bars clear of the next's
+_MEASURED_ROWS = 200  # that a column's width is taken from
+_OUTLIERS = 100
+_ROLES = {
+    Role.FEATURE: "searched",
+    Role.LABEL: "explains groups",
+    Role.ID: "names rows",
+    Role.IGNORED: "left alone",
+}
 
 
 @lru_cache(256)
 def _summary(prepared: Prepared, position: int) -> tuple[str, str]:
     """A histogram, and the range or the number of values."""
-    column = prepared.table.columns[position]
-    values = column.values[prepared.table.rows]
+    column, values = prepared.table.columns[position], prepared.table.cells(position)
     if column.levels is not None:
         sizes = np.sort(np.bincount(values + 1)[1:])[::-1]
-        if column.role is Role.LABEL:
-            heights = _TALLEST * sizes[:_BINS] / max(sizes.max(initial=0), 1)
-        else:
-            heights = np.zeros_like(sizes[:_BINS])
-        return spark(heights), count(int(np.count_nonzero(sizes)), "value")
+        heights = _TALLEST * sizes[:_BINS] / max(sizes.max(initial=0), 1)
+        histogram = spark(heights) if column.role is Role.LABEL else ""
+        return histogram, count(int(np.count_nonzero(sizes)), "value")
     extent = span(np.fmin.reduce(values), np.fmax.reduce(values))
     return spark(_TALLEST * densities(prepared, [position], _BINS)[0]), extent
 
@@ -48,195 +60,312 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if share else ""
 
 
-def _short(column: Column, row: int) -> str:
-    text = column.cell(row)
-    return number(column.values[row], 5) if column.numeric and len(text) > 8 else text
+@lru_cache(512)
+def _width(table: Table, position: int) -> int:
+    column = table.columns[position]
+    rows = table.rows[:: 1 + len(table.rows) // _MEASURED_ROWS].tolist()
+    if column.numeric and not column.empty.all():
+        rows += [int(np.nanargmin(column.values)), int(np.nanargmax(column.values))]
+    cells = max(width_of(short_cell(column, row)) for row in rows)
+    most = 30 if column is table.naming else 16
+    return max(
+        min(width_of(column.name), 14) + 1, cells + 1 if column.numeric else min(cells, most)
+    )
 
 
-class DataTab(Tab):
-    """How the file was read. Only features are searched; a label or any other column can still
-    colour, filter and explain. The histogram shows a column as the search sees it, after its
+def _sorted(table: Table, selection: Selection | None, position: int, descending: bool) -> Array:
+    """Empty cells come last."""
+    rows, column = selection.rows if selection else table.rows, table.columns[position]
+    keys = column.values[rows]
+    if column.levels is not None:
+        ranks = np.argsort(np.argsort([level.casefold() for level in column.levels]))
+        keys = np.append(ranks, np.nan)[keys]
+    return rows[np.argsort(-keys if descending else keys, kind="stable")]
+
+
+def _oddest(found: Outliers) -> list[tuple[Outlier, str]]:
+    return [(each, found.why(each)) for each in found.oddest(_OUTLIERS)]
+
+
+class _Lazy(Sequence[Heading]):
+    """The headings of a table that may have a hundred thousand."""
+
+    def __init__(self, length: int, heading: Callable[[int], Heading]) -> None:
+        self._length, self._heading = length, heading
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, index: int) -> Heading:  # type: ignore[override]
+        return self._heading(index)
+
+
+class DataView(View):
+    """The columns, the rows and the outliers. Only features are searched; any other column can
+    still colour, filter and explain. A column's shape is as the search sees it, after its
     preparation. Changing a role or a preparation starts a new search, and keeps the marks.
 
-    The rows are numbered from 0, by their position among the file's data rows. A selected row has
-    a dot, and a row in a class has its letter. Left and right scroll the columns."""
+    Rows are numbered from 0, by their place in the file. A selected row has a dot, and a row in a
+    class has its colour. Left and right choose a column to sort by.
 
-    name = "data"
-    panes = ("columns", "rows")
+    An outlier's score is in standard deviations of a normal value, in the columns that make it
+    odd."""
+
+    BINDINGS = view_bindings(
+        "data", "enter order derive outliers next_pane only_selected toggle find filter help"
+    )
+    panes = ("rows", "columns", "outliers")
     has_plots = False
 
-    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
-        super().__init__(bench, scenery, host)
-        self.columns, self.rows = Lister(count=len(self.workspace.table.columns)), Lister()
-        self.first, self.only_selected = 0, False
+    def content(self) -> ComposeResult:
+        self.columns = Listing("columns", on_open=self.action_enter)
+        self.rows = Listing("rows", on_open=self.action_enter, on_sort=self._sort_by, fixed=1)
+        self.outliers = Listing("outliers", on_open=self.action_enter)
+        self.only_selected = False
+        self.order: tuple[str, bool] | None = None
+        yield from (self.columns, self.outliers, self.rows, self.caption)
 
     def hints(self) -> str:
-        if self.pane == "columns":
-            return "role preparation enter notes next_pane maximise"
-        return "only_selected toggle enter find filter next_pane"
+        own = "order only_selected toggle find filter" if self.pane == "rows" else "find filter"
+        return f"enter {own.split()[0]} derive outliers next_pane {own}"
+
+    def colouring(self) -> Colouring:
+        return self.scenery.colouring
 
     def opened(self) -> None:
-        self.only_selected = bool(self.workspace.selection.count)
+        self.only_selected = bool(self.workspace.selection.count) and self.pane == "rows"
+
+    def _positions(self) -> Sequence[int]:
+        """The columns in the order in which the rows show them: the name first."""
+        return _shown_order(self.workspace.table)
 
     def _listed(self) -> Array:
-        if self.only_selected and self.workspace.selection.count:
-            return self.workspace.selection.rows
-        return self.workspace.table.rows
+        workspace, table = self.workspace, self.workspace.table
+        selection = (
+            workspace.selection if self.only_selected and workspace.selection.count else None
+        )
+        if self.order and any(column.name == self.order[0] for column in table.columns):
+            given = table, selection, table.find(self.order[0]), self.order[1]
+            if (rows := self.scenery.memo.get(_sorted, *given)) is not None:
+                return rows
+        return selection.rows if selection else table.rows
 
-    def paint(self, canvas: Canvas) -> None:
-        wanted = min(len(self.workspace.table.columns) + 3, canvas.height * 11 // 20)
-        top, bottom = canvas.above(wanted if canvas.height >= 14 else canvas.height)
-        for name, place in self.arrange(canvas, columns=top, rows=bottom).items():
-            (self._paint_columns if name == "columns" else self._paint_rows)(place)
+    def _outliers(self) -> list[tuple[Outlier, str]]:
+        found = self.scenery.outliers()
+        return (
+            self.scenery.memo.get(_oddest, found) if isinstance(found, Outliers) else None
+        ) or []
+
+    def show(self) -> None:
+        is_odd = self.pane == "outliers"
+        self.lay_out(self.columns if is_odd else self.outliers)
+        self.columns.styles.max_height = len(self.workspace.table.columns) + 3
+        self.caption.show([("; ".join(self.workspace.table.notes), self.pens.dim)])
+        if is_odd:
+            self._show_outliers()
+        else:
+            self._show_columns()
+        self._show_rows()
 
     def _remark(self, position: int) -> str:
-        column = self.workspace.table.columns[position]
-        searched = column.role is Role.FEATURE
-        return (
-            self.workspace.prepared.transform(position).description if searched else column.reason
-        )
+        column, prepared = self.workspace.table.columns[position], self.workspace.prepared
+        is_prepared = column.role is Role.FEATURE and not column.formula
+        return prepared.transform(position).description if is_prepared else column.reason
 
-    def _paint_columns(self, canvas: Canvas) -> None:
-        table, theme, active = self.workspace.table, canvas.theme, self.pane == "columns"
-        width = (
-            min(28, canvas.width // 5, max(6, *(width_of(c.name) for c in table.columns[:300]))) + 1
-        )
+    def _show_columns(self) -> None:
+        table, prepared, pens = self.workspace.table, self.workspace.prepared, self.pens
 
-        def line(position: int) -> Line:
-            column = table.columns[position]
-            histogram, extent = _summary(self.workspace.prepared, position)
-            pen = theme.text if column.role is Role.FEATURE else theme.dim
-            share = (column.missing - len(table.blank)) / len(table.filled_rows)
-            empty = _percent(share)
+        def row(position: int) -> Line:
+            column, (histogram, extent) = table.columns[position], _summary(prepared, position)
+            is_feature = column.role is Role.FEATURE
+            pen = pens.text if is_feature else pens.dim
+            empty = _percent((column.missing - len(table.blank)) / len(table.filled_rows))
+            remark = "; ".join([*(f"! {note}" for note in column.notes), self._remark(position)])
             return [
-                (fit(column.name, width - 1) + " " + fit(column.role, 8), pen),
-                (
-                    fit(histogram, _BINS),
-                    theme.accent if column.role is Role.FEATURE else theme.line,
-                ),
-                (f"{empty:>6} {fit(extent, 15)} ", pen),
-                ("".join(f"! {note}; " for note in column.notes), theme.share),
-                (self._remark(position), theme.dim),
+                (column.name, pen),
+                (column.role, pen),
+                (histogram, pens.accent if is_feature else pens.dim),
+                (empty, pen),
+                (extent, pen),
+                (remark, pens.share if column.notes else pens.dim),
             ]
 
-        at = self.columns.cursor
-        note = "; ".join([*table.columns[at].notes, self._remark(at)] if active else table.notes)
+        names = min(
+            28, self.size.width // 5, max(6, *(width_of(c.name) for c in table.columns[:300]))
+        )
+        headings = [
+            Heading("name", max(names, 1)),
+            Heading("role", 7),
+            Heading("shape", _BINS, bars=True),
+        ]
+        headings += [Heading("empty", 5, True), Heading("range", 15), Heading("preparation", 0)]
+        self.columns.show(headings, len(table.columns), by_row(row))
         title = f"{count(len(table.columns), 'column')}, {len(table.features):,} searched"
-        inner = canvas.frame(title, active, note=note, corner=self.columns.place)
-        header = (
-            fit("name", width)
-            + fit("role    shape", 8 + _BINS)
-            + " empty range           preparation"
-        )
-        self.columns.paint(inner, len(table.columns), line, active, header)
+        self.columns.label(title, self.columns.place)
+        if self.pane == "columns":
+            own = row(self.columns.cursor)
+            self.caption.show([(f"{own[0][0]}: ", pens.text | BOLD), own[-1]])
 
-    def _paint_rows(self, canvas: Canvas) -> None:
-        workspace, theme, listed = self.workspace, canvas.theme, self._listed()
-        table, ink, active = workspace.table, self.scenery.ink(), self.pane == "rows"
-        self.rows.resize(len(listed))
-        title = count(len(listed), "row" if listed is table.rows else "selected row")
-        inner = canvas.frame(title, active, corner=self.rows.place)
+    def _show_rows(self) -> None:
+        workspace, pens, listed, positions = (
+            self.workspace,
+            self.pens,
+            self._listed(),
+            self._positions(),
+        )
+        table, colouring, selection = workspace.table, self.scenery.colouring, workspace.selection
         digits = max(3, len(str(table.size)))
-        widths = self._widths(listed, inner.width - digits - 5)
 
-        def line(at: int) -> Line:
+        def heading(at: int) -> Heading:
+            if not at:
+                return Heading("row", digits + 3, True)
+            column = table.columns[positions[at - 1]]
+            arrow = (
+                ("▼" if self.order[1] else "▲")
+                if self.order and self.order[0] == column.name
+                else ""
+            )
+            return Heading(arrow + column.name, _width(table, positions[at - 1]), column.numeric)
+
+        def cell(at: int, place: int) -> Span:
             row = int(listed[at])
-            cells = " ".join(
-                fit(_short(column, row), width, column.numeric) for column, width in widths
-            )
-            tag, pen = self._tag(ink, row, canvas)
-            return [(f"{tag} ", pen), (f"{row:>{digits}} ", theme.dim), (cells, pen)]
+            label, is_selected = colouring.labels[row], selection.count and selection.mask[row]
+            entry = colouring.colours[label] if label >= 0 else None
+            if place:
+                return short_cell(
+                    table.columns[positions[place - 1]], row
+                ), pens.selected if is_selected else pens.text
+            tag = ("●" if is_selected else " ") + (" " if entry is None else pens.key(entry))
+            return f"{tag} {row:>{digits}}", pens.dim if entry is None else pens.of(entry)
 
-        names = " ".join(fit(column.name, width, column.numeric) for column, width in widths)
-        self.rows.paint(inner, len(listed), line, active, f"   {'row':>{digits}} {names}")
+        if self.pane == "outliers" and (oddest := self._outliers()):
+            row = oddest[min(self.outliers.cursor, len(oddest) - 1)][0].row
+            self.rows.cursor = int(np.argmax(listed == row))
+        self.rows.show(_Lazy(len(positions) + 1, heading), len(listed), cell)
+        is_all = len(listed) == len(table.rows)
+        self.rows.label(count(len(listed), "row" if is_all else "selected row"), self.rows.place)
 
-    def _widths(self, listed: Array, room: int) -> list[tuple[Column, int]]:
-        """The name, and as many whole columns as fit after it."""
-        table = self.workspace.table
-        others = [column for column in table.columns if column is not table.naming]
-        self.first = max(0, min(self.first, len(others) - 1))
-        near = listed[max(0, self.rows.cursor - self.rows.page) :][: 2 * self.rows.page + 40]
-        widths: list[tuple[Column, int]] = []
-        for column in filter(None, [table.naming, *others[self.first :][:room]]):
-            most = room * 2 // 5 if column is table.naming else 14
-            cells = max(width_of(_short(column, row)) for row in near)
-            width = max(
-                min(width_of(column.name), 14), cells if column.numeric else min(cells, most)
-            )
-            room -= width + 1
-            if room < -1 and widths:
-                break
-            widths.append((column, width))
-        return widths
-
-    @staticmethod
-    def _tag(ink: Ink, row: int, canvas: Canvas) -> tuple[str, int]:
-        label, selected = ink.colouring.labels[row], ink.codes(np.array([row]))[0] == SELECTED
-        colour = ink.colouring.colours[label] if 0 <= label < ink.size - FIRST_CLASS else None
-        tag = ("●" if selected else " ") + (" " if colour is None else letter(colour).lower())
-        plain = canvas.theme.text if colour is None else canvas.theme.of(colour)
-        return tag, canvas.theme.selected if selected else plain
-
-    def move(self, across: int, down: int, far: bool = False) -> None:
-        self.rows.resize(len(self._listed()))
-        (self.columns if self.pane == "columns" else self.rows).move(down, far)
-        self.first += across * (5 if far else 1)
-
-    def do_role(self) -> None:
-        at = self.columns.cursor
-        about = {
-            Role.FEATURE: "searched",
-            Role.LABEL: "explains groups",
-            Role.ID: "names rows",
-            Role.IGNORED: "left alone",
-        }
-        choices = [(str(role), text, role) for role, text in about.items()]
-        title = f"role of {self.workspace.table.columns[at].name}"
-        self.host.ask(
-            Picker(title, choices, lambda chosen: self.bench.edit(edits.set_role, at, chosen))
+    def _show_outliers(self) -> None:
+        found, oddest, table, pens = (
+            self.scenery.outliers(),
+            self._outliers(),
+            self.workspace.table,
+            self.pens,
         )
 
-    def _feature(self) -> int:
-        if self.columns.cursor not in self.workspace.table.features:
-            raise InputError("this column is not a feature; r changes its role")
-        return self.columns.cursor
+        def row(at: int) -> Line:
+            outlier, why = oddest[at]
+            pen = (
+                pens.text if isinstance(found, Outliers) and outlier.score > found.bar else pens.dim
+            )
+            return [(table.row_name(outlier.row), pen), (f"{outlier.score:.1f}", pen), (why, pen)]
 
-    def do_preparation(self) -> None:
-        at = self._feature()
+        names = min(
+            self.size.width // 4,
+            max([3, *(width_of(table.row_name(each.row)) for each, _ in oddest)]),
+        )
+        headings = [Heading("row", max(names, 1)), Heading("score", 5, True), Heading("why", 0)]
+        waiting = str(found) if isinstance(found, InputError) else "Looking for odd rows…"
+        self.outliers.show(headings, len(oddest), by_row(row), waiting)
+        self.outliers.label("the oddest rows", self.outliers.place)
+        if oddest and isinstance(found, Outliers):
+            why = oddest[self.outliers.cursor][1]
+            is_cut = width_of(why) > self.outliers.width_of(2)
+            self.caption.show([(why if is_cut else outliers_verdict(found), pens.text)])
+
+    def show_column(self, position: int) -> None:
+        self.columns.cursor, self.rows.column = position, self._positions().index(position) + 1
+        self.bench.look(focus=(position,))
+
+    def show_row(self, row: int) -> None:
+        self.pane, self.only_selected = "rows", self.workspace.selection.count > 1
+        self.rows.cursor = int(np.argmax(self._listed() == row))
+
+    def _position(self) -> int:
+        """The column in focus."""
+        if self.pane == "columns":
+            return self.columns.cursor
+        return self._positions()[max(0, self.rows.column - 1)]
+
+    def _sort_by(self, place: int) -> None:
+        name = self.workspace.table.columns[self._positions()[place - 1]].name if place else None
+        was = self.order[1] if self.order and self.order[0] == name else None
+        self.order = None if not name or was is False else (name, was is None)
+        self.rows.cursor, self.rows.column = 0, max(place, 1)
+
+    def action_order(self) -> None:
+        self._sort_by(self._positions().index(self._position()) + 1)
+
+    def action_role(self) -> None:
+        at, choices = self._position(), [(str(role), text, role) for role, text in _ROLES.items()]
+        title = f"role of {self.workspace.table.columns[at].name}"
+        self.desk.ask(
+            Picker(title, choices, lambda role: self.bench.edit(edits.set_role, at, role))
+        )
+
+    def action_preparation(self) -> None:
+        if (at := self._position()) not in self.workspace.table.features:
+            raise InputError("only a feature is prepared; change this column's role first")
         choices = [(mode, about, mode) for mode, about in MODES.items()]
         title = f"preparation of {self.workspace.table.columns[at].name}"
-        self.host.ask(
-            Picker(
-                title, choices, lambda chosen: self.bench.edit(edits.set_preparation, at, chosen)
-            )
+        self.desk.ask(
+            Picker(title, choices, lambda mode: self.bench.edit(edits.set_preparation, at, mode))
         )
 
-    def do_notes(self) -> None:
-        table = self.workspace.table
-        found = self.workspace.stage.found
+    def action_notes(self) -> None:
+        table, found = self.workspace.table, self.workspace.stage.found
         notes = [f"{column.name}: {note}" for column in table.columns for note in column.notes]
         lines = [*table.notes, *notes, *(found.notes if found else ())]
-        self.host.ask(Reader(f"notes on {table.name}", "\n".join(lines) or "None."))
+        self.desk.ask(Reader(f"notes on {table.name}", "\n".join(lines) or "None."))
 
-    def do_only_selected(self) -> None:
+    def action_only_selected(self) -> None:
+        if not self.workspace.selection.count:
+            raise InputError("no row is selected")
         self.only_selected, self.pane, self.rows.cursor = not self.only_selected, "rows", 0
 
     def _row(self) -> int:
-        self.rows.resize(len(listed := self._listed()))
-        return int(listed[self.rows.cursor])
+        listed = self._listed()
+        return int(listed[min(self.rows.cursor, len(listed) - 1)])
 
-    def do_toggle(self) -> None:
-        if self.pane == "rows":
-            self.only_selected = self._listed() is not self.workspace.table.rows
+    def action_pick(self) -> None:
+        if self.pane != "columns":
+            self.only_selected = self.only_selected and self.workspace.selection.count > 1
             self.bench.edit(edits.toggle, np.array([self._row()]))
 
-    def do_enter(self) -> None:
-        table = self.workspace.table
-        if self.pane == "columns":
-            self.bench.look(focus=(self._feature(),))
-            self.host.open("inspect")
+    def _plot_column(self) -> None:
+        column = self.workspace.table.columns[self._position()]
+        if not column.numeric or column.is_excluded:
+            raise InputError("only a column of numbers that is not left out can be plotted")
+        self.bench.look(focus=(self._position(),))
+        self.desk.open_soon("inspect")
+
+    async def action_inspect(self) -> None:
+        if self.pane != "outliers":
+            self._plot_column()
+        elif oddest := self._outliers():
+            outlier = oddest[self.outliers.cursor][0]
+            self.select(np.array([outlier.row]), Mode.REPLACE)
+            self.bench.look(focus=outlier.columns, scales=(Scale.LINEAR, Scale.LINEAR))
+            await self.desk.open("inspect")
+            self.desk.view.show_row(outlier.row)
+
+    async def action_enter(self) -> None:
+        if self.pane == "outliers":
+            await self.action_inspect()
+        elif self.pane == "rows":
+            self.desk.ask(row_reader(self.workspace.table, self._row()))
         else:
-            cells = (f"{column.name}: {column.cell(self._row())}" for column in table.columns)
-            self.host.ask(
-                Reader(table.row_name(self._row()), "\n".join(c.replace("\n", " ") for c in cells))
-            )
+            choices: list[tuple[str, str, Callable[[], object]]] = [
+                ("plot it", "in Inspect", self._plot_column),
+                ("sort the rows by it", "", self.action_order),
+                ("role", "searched, a label, a name, or left out", self.action_role),
+                ("preparation", "how it is scaled for the search", self.action_preparation),
+                ("notes", "on how the file was read", self.action_notes),
+            ]
+            name = self.workspace.table.columns[self._position()].name
+            self.desk.ask(Picker(name, choices, lambda action: action()))
+
+
+@cached_by_table
+def _shown_order(table: Table) -> list[int]:
+    return sorted(range(len(table.columns)), key=lambda j: table.columns[j] is not table.naming)

@@ -1,30 +1,35 @@
-"""The DNA tab."""
+"""The DNA view."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from textual.app import ComposeResult
+from textual.containers import Horizontal
 
 from subtui.evaluation.diagnoses import COMPACT, LOOSE
 from subtui.evaluation.sets import jaccard
 from subtui.model.clustering import Cluster, memberships
 from subtui.model.table import Subspace, Table
 from subtui.model.text import count, span
-from subtui.tui.canvas import Canvas, fit
-from subtui.tui.studying import StudyTab
-from subtui.tui.tab import Host
-from subtui.tui.theme import BOLD, REVERSE, Pen
-from subtui.tui.widgets.cluster_facts import column_remarks
-from subtui.tui.widgets.parallel import Parallel
-from subtui.tui.widgets.plot import draw_rows
+from subtui.tui.bindings import view_bindings
+from subtui.tui.facts import cluster as cluster_facts
+from subtui.tui.lines import Span, title_for
+from subtui.tui.pens import BOLD, Pen
+from subtui.tui.plots.canvas import Canvas
+from subtui.tui.plots.parallel import Parallel
+from subtui.tui.plots.rows import draw_thumbnail
+from subtui.tui.tabs.studying import StudyView
+from subtui.tui.widgets.gallery import Gallery
+from subtui.tui.widgets.listing import Heading, Listing
+from subtui.tui.widgets.picture import Picture
 from subtui.views.dimensions import columns_that_matter
 from subtui.views.ink import Colouring, Ink
 from subtui.views.plots import Plot, parallel_plot
-from subtui.workspace.scenery import Scenery
 from subtui.workspace.study import Study
-from subtui.workspace.workbench import Workbench
 
 _MOST = 12  # clusters drawn together
+_CARD = 40, 9  # the least room for two plots side by side
 
 
 @lru_cache(32)
@@ -44,7 +49,7 @@ def _middle(table: Table, cluster: Cluster, column: int) -> str:
     )
 
 
-class DnaTab(StudyTab):
+class DnaView(StudyView):
     """ClustDNA draws all rows twice for each chosen cluster, with its members in colour: in the
     SuperSpace, which is all the chosen clusters' columns together, and in its own subspace. In the
     glyph above, █ is a column of its own and ▄ one of the SuperSpace. Clusters that light up the
@@ -57,15 +62,23 @@ class DnaTab(StudyTab):
     that was left out. The frame has the range of the middle 90% of the members on the cursor's
     axis."""
 
-    name = "dna"
-    panes = ("clusters", "dimensions", "shared")
+    BINDINGS = view_bindings(
+        "dna", "next_here alike toggle inspect next_pane maximise clear next help"
+    )
+    panes = ("cards", "dimensions", "shared")
 
-    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
-        super().__init__(bench, scenery, host)
-        self.parallel = Parallel(self.select_range)
+    def content(self) -> ComposeResult:
+        self.brush = Parallel(self.select_range)
+        self.gallery, self.shared = Gallery("cards", self._follow), Listing("shared")
+        self.dimensions = Picture("dimensions", self.brush.point, self.brush.turn_wheel)
+        yield from (self.gallery, Horizontal(self.dimensions, self.shared))
 
     def hints(self) -> str:
-        return "next_here alike toggle inspect next_pane maximise clear"
+        return "next_here alike toggle inspect next_pane maximise clear next"
+
+    def opened(self) -> None:
+        if isinstance(study := self._study(), Study):
+            self.pane = "dimensions" if study.probe else "cards"
 
     @staticmethod
     def _shown(study: Study) -> list[int]:
@@ -90,65 +103,50 @@ class DnaTab(StudyTab):
             return {"SuperSpace": self._superspace(study, shown), "own": own}
         return {"all": study.quality.table.features[:40], "own": own}
 
-    def paint_study(self, canvas: Canvas, study: Study) -> None:
-        if study.probe:
-            self._paint_dimensions(canvas, study, [])
-            return
+    def show_study(self, study: Study) -> None:
         shown = self._shown(study)
-        top, bottom = canvas.above(
-            canvas.height * 9 // 20 if canvas.height >= 18 else canvas.height
-        )
-        wide = canvas.width >= 130 and len(shown) > 1
-        bottom, shared = bottom.beside(
-            -max(24, 9 + 5 * min(len(shown), 8)) if wide else bottom.width
-        )
-        if self.pane == "shared" and not shared:
-            bottom, shared = shared, bottom
-        painters = {
-            "clusters": self._paint_clusters,
-            "dimensions": self._paint_dimensions,
-            "shared": self._paint_shared,
-        }
-        for name, place in self.arrange(
-            canvas, clusters=top, dimensions=bottom, shared=shared
-        ).items():
-            painters[name](place, study, shown)
+        if study.probe:
+            self.lay_out(self.gallery, self.shared)
+        elif self.pane == "shared":
+            self.lay_out([] if self.is_wide else self.dimensions)
+        else:
+            self.lay_out([] if self.is_wide and len(shown) > 1 else self.shared)
+        self._show_cards(study, shown)
+        self._show_dimensions(study, shown)
+        self._show_shared(study, shown)
 
-    def _paint_clusters(self, canvas: Canvas, study: Study, shown: list[int]) -> None:
-        across = max(1, min(len(shown), canvas.width // 40))
-        down = max(1, min(-(-len(shown) // across), canvas.height // 9))
-        first = shown.index(study.focus) // (across * down) * across * down
-        superspace, theme = self._superspace(study, shown), canvas.theme
-        for (at, i), place in zip(
-            list(enumerate(shown))[first:], canvas.tiles(across, down), strict=False
-        ):
-            cluster, focused = study.clusters[i], i == study.focus
-            place.on_click(lambda i=i: setattr(study, "focus", i))  # type: ignore[misc]
-            common = study.quality.cells.rows.touching(study.clusters[study.focus].rows, [i])[
-                0
-            ] / len(cluster.rows)
-            corner = (
-                f"{at + 1}/{len(shown)}"
-                if focused
+    def _show_cards(self, study: Study, shown: list[int]) -> None:
+        superspace, pens, table = self._superspace(study, shown), self.pens, study.quality.table
+        self.gallery.cursor = shown.index(study.focus)
+        for at, card in self.gallery.deal(len(shown), smallest=_CARD):
+            i, rows = shown[at], study.clusters[study.focus].rows
+            cluster = study.clusters[i]
+            common = study.quality.cells.rows.touching(rows, [i])[0] / len(cluster.rows)
+            note = (
+                f"{at + 1} of {len(shown)}"
+                if i == study.focus
                 else f"{common:.0%} in {study.names[study.focus]}"
             )
-            title = f"{study.names[i]}: {study.quality.table.title(cluster.columns[:12])}"
-            inner = place.frame(
-                title,
-                focused and self.pane == "clusters",
-                theme.of(at),
-                count(len(cluster.rows), "row"),
-                corner,
+            names = title_for(
+                table.names(cluster.columns), card.size.width - 6 - len(study.names[i])
             )
-            spaces = self._spaces(study, shown, i)
-            for (name, space), part in zip(spaces.items(), inner.tiles(2, 1), strict=True):
-                strip, plot = part.part(0, 0, part.width - 1).above(1)
-                x = strip.text(0, 0, f"{name} ", theme.dim)
-                if name == "own":
-                    self._paint_glyph(
-                        strip.part(x, 0), study, cluster.columns, superspace, theme.of(at)
-                    )
-                draw_rows(plot, self.scenery.projection(space), self._ink_of(study, [i], at))
+            card.frame(pens.of(at), i == study.focus and self.pane == "cards")
+            card.label(f"{study.names[i]}: {names}", f"{count(len(cluster.rows), 'row')}; {note}")
+            with card.drawing() as canvas:
+                spaces = self._spaces(study, shown, i).items()
+                for (name, space), part in zip(spaces, canvas.columns(2), strict=True):
+                    strip, plot = part.part(0, 0, part.width - 1).above(1)
+                    x = strip.text(0, 0, f"{name} ", pens.dim)
+                    if name == "own":
+                        self._paint_glyph(
+                            strip.part(x, 0), study, cluster.columns, superspace, pens.of(at)
+                        )
+                    projection = self.scenery.projection(space) if space else None
+                    draw_thumbnail(plot, projection, self._ink_of(study, [i], at))
+
+    def _follow(self) -> None:
+        shown = self._shown(self.study)
+        self.study.focus = shown[min(self.gallery.cursor, len(shown) - 1)]
 
     @staticmethod
     def _paint_glyph(
@@ -161,63 +159,58 @@ class DnaTab(StudyTab):
                 x,
                 0,
                 "█" if j in own else "▄" if j in superspace else "·",
-                pen if j in own else canvas.theme.dim,
+                pen if j in own else canvas.pens.dim,
             )
 
-    def _paint_dimensions(self, canvas: Canvas, study: Study, shown: list[int]) -> None:
+    def _show_dimensions(self, study: Study, shown: list[int]) -> None:
         table = study.quality.table
-        theme = canvas.theme
+        pens = self.pens
         active = self.pane == "dimensions" or bool(study.probe)
         cluster = study.probe.cluster if study.probe else study.clusters[study.focus]
-        notes = {-1: ("", theme.dim)}
+        notes = {-1: ("", pens.dim)}
         if study.probe:
             title, ink = study.probe.title, _ink(table.size, (cluster,), ("rows",))
         else:
             remarks = "; ".join(
-                f"{kind}: {names}" for kind, names in column_remarks(study, study.focus).items()
+                f"{kind}: {names}"
+                for kind, names in cluster_facts.column_remarks(study, study.focus).items()
             )
-            title = f"{study.names[study.focus]} by column"
+            title = f"compactness of {study.names[study.focus]}"
             if remarks:
                 title += f"; {remarks}"
             ink = self._ink_of(study, shown)
             for j, tight in enumerate(np.nan_to_num(study.quality.tightness[study.focus]).tolist()):
                 if j in cluster.columns:
                     flag = "!" if tight < LOOSE else ""
-                    pen = theme.text
+                    pen = pens.text
                 else:
                     flag = "+" if tight >= COMPACT else ""
-                    pen = theme.dim
-                notes[j] = (f"{tight:.2f}{flag}", theme.share | BOLD if flag else pen)
-        inner = canvas.part(1, 1, canvas.width - 2, canvas.height - 2)
-        self.parallel.paint(inner, self.workspace.whole, cluster.columns, ink, active, notes)
-        column = self.parallel.column
-        note = (
-            ""
-            if column is None
-            else f"{table.columns[column].name}: {_middle(table, cluster, column)}"
-        )
-        canvas.frame(
-            title,
-            active,
-            note=self.parallel.caption if self.parallel.anchor is not None else note,
-            corner=self.parallel.place,
-        )
+                    pen = pens.dim
+                notes[j] = (f"{tight:.2f}{flag}", pens.share | BOLD if flag else pen)
+        with self.dimensions.drawing() as canvas:
+            self.brush.paint(canvas, self.workspace.whole, cluster.columns, ink, active, notes)
+        note = self.brush.caption if self.brush.anchor is not None else ""
+        if not note and (column := self.brush.column) is not None:
+            note = f"{table.columns[column].name}: {_middle(table, cluster, column)}"
+        self.dimensions.label(title, f"{note}; {self.brush.place}")
 
-    def _paint_shared(self, canvas: Canvas, study: Study, shown: list[int]) -> None:
-        rows, theme = study.quality.cells.rows, canvas.theme
-        inner = canvas.frame("% of rows shared", self.pane == "shared")
+    def _show_shared(self, study: Study, shown: list[int]) -> None:
+        rows, pens = study.quality.cells.rows, self.pens
         shares = rows.common(rows, np.array(shown), np.array(shown)) / rows.sizes[shown, None]
-        for a, i in enumerate(shown):
-            inner.text(7 + 5 * a, 0, fit(study.names[i], 4, True), theme.of(a))
-            pen = theme.of(a) | REVERSE if i == study.focus else theme.of(a)
-            inner.text(0, a + 1, fit(study.names[i], 6, True), pen)
-            for b, share in enumerate(shares[a]):
-                inner.text(
-                    7 + 5 * b,
-                    a + 1,
-                    "   ·" if a == b else f"{100 * share:4.0f}",
-                    theme.text | BOLD if share >= 0.8 else theme.dim,
-                )
+
+        def cell(row: int, column: int) -> Span:
+            if not column:
+                return study.names[shown[row]], pens.of(row)
+            share = shares[row, column - 1]
+            return (
+                "·" if row == column - 1 else f"{share:.0%}",
+                pens.text | BOLD if share >= 0.8 else pens.dim,
+            )
+
+        self.shared.cursor = shown.index(study.focus)
+        headings = [Heading(study.names[i], 4, True) for i in shown]
+        self.shared.show([Heading("", 6, True), *headings], len(shown), cell)
+        self.shared.label("of each one's rows, the share in another")
 
     def plots(self) -> Sequence[Plot]:
         study, workspace = self.study, self.workspace
@@ -238,36 +231,36 @@ class DnaTab(StudyTab):
 
     def move(self, across: int, down: int, far: bool = False) -> None:
         if self.pane == "dimensions" or self.study.probe:
-            self.parallel.move(across, down, far)
+            self.brush.move(across, down, far)
         else:
-            self.do_next_here(int(np.sign(across + down)))
+            self.action_next_here(int(np.sign(across + down)))
 
     def back(self) -> bool:
-        if self.parallel.back() or super().back():
+        if self.brush.back() or super().back():
             return True
         if isinstance(study := self._study(), Study) and study.probe:
             study.probe = None
-            self.host.open("coverage")
+            self.desk.open_soon("coverage")
             return True
         return False
 
-    def do_next_here(self, step: int = 1) -> None:
+    def action_next_here(self, step: int = 1) -> None:
         """Among the chosen if there are several, and else among all, from the largest."""
         study = self.study
         if order := (study.examined if study.chosen.sum() > 1 else study.by_size).tolist():
             at = order.index(study.focus) + step if study.focus in order else 0
             study.focus, study.probe = order[at % len(order)], None
 
-    def do_previous_here(self) -> None:
-        self.do_next_here(-1)
+    def action_previous_here(self) -> None:
+        self.action_next_here(-1)
 
-    def do_toggle(self) -> None:
+    def action_pick(self) -> None:
         if self.pane == "dimensions" or self.study.probe:
-            self.parallel.toggle_brush()
+            self.brush.toggle_brush()
         else:
             self.study.toggle(np.array([self.study.focus]))
 
-    def do_alike(self) -> None:
+    def action_alike(self) -> None:
         study, cells = self.study, self.study.quality.cells
         own = np.array([study.focus])
         alike = jaccard(cells.common(cells, own), cells.sizes, cells.sizes[own])[study.visible, 0]

@@ -1,27 +1,33 @@
-"""The Groups tab."""
+"""The Groups view."""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
 
 from subtui.discovery.own import SIMILARITIES
 from subtui.model.table import Subspace
 from subtui.model.text import count
 from subtui.subspaces.grouping import Group, Hierarchy
 from subtui.subspaces.similarity import Similarity
-from subtui.tui.canvas import Canvas, width_of
-from subtui.tui.tab import Host, Tab, ask_for_unit
-from subtui.tui.theme import BOLD, letter
-from subtui.tui.widgets.card import SHARE_ROOM, Glyph, describe, draw_card
+from subtui.tui.bindings import view_bindings
+from subtui.tui.dialogs import unit_picker
+from subtui.tui.lines import Line
+from subtui.tui.pens import BOLD, letter
+from subtui.tui.plots.canvas import spark
+from subtui.tui.plots.tree import draw_tree
+from subtui.tui.view import View
+from subtui.tui.widgets.card import GLYPH_LABEL, Glyph, describe
 from subtui.tui.widgets.gallery import Gallery
-from subtui.tui.widgets.tree import draw_tree
-from subtui.views.dimensions import column_shares, columns_that_matter
-from subtui.views.ink import Ink
+from subtui.tui.widgets.picture import Picture
+from subtui.views.dimensions import column_shares, columns_that_matter, log_share
+from subtui.views.ink import Colouring, Ink
 from subtui.views.plots import Plot
 from subtui.workspace import edits
-from subtui.workspace.scenery import Scenery
-from subtui.workspace.workbench import Needs, Workbench
+from subtui.workspace.workbench import SEARCHING, Needs
 
-_NOTHING = "Nothing beats chance: no clusters were found, in these views or any other."
+_NOTHING = "Nothing beats chance: no view has clusters."
 _Card = tuple[int, int | None]
 """A group, and one of its members or None for the group as a whole."""
 
@@ -31,31 +37,48 @@ def _shares(hierarchy: Hierarchy, group: Group) -> dict[int, float]:
     return column_shares(hierarchy.found.subspaces[i] for i in group.members)
 
 
-class GroupsTab(Tab):
+class GroupsView(View):
     """Each card is a different view of the table. Subspaces in which rows have the same
     neighbours form a group, and the card shows the group's member with the fewest columns.
 
     A dot is a row; brighter means more crowded. Two columns are plain axes, the first across and
-    the second up. More columns are flattened by MDS, and one is drawn as a distribution. The
-    number at the bottom right is the score. Until you mark or colour something, each card shows
-    its group's own clusters in colour.
+    the second up. More columns are flattened by MDS, and one is drawn as a distribution. Until you
+    mark or colour something, each card shows its group's own clusters in colour.
 
     Above each picture is a bar for each column, in the same order on every card: how many of the
     group's subspaces hold it. The focused group's columns are bright on all cards, and are named
-    under the cards. The orange bar is the group's size, on a log scale."""
+    under the cards. The size is the number of subspaces in the group."""
 
-    name = "groups"
+    BINDINGS = view_bindings(
+        "groups", "back fewer more enter inspect toggle tree colour zoom_in extend help"
+    )
+    panes = ("cards",)
 
-    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
-        super().__init__(bench, scenery, host)
-        self.gallery, self.tree = Gallery(), False
+    def content(self) -> ComposeResult:
+        self.gallery = Gallery("cards", self._follow, self.action_enter)
+        self.dendrogram, self.has_tree = Picture("tree"), False
         self.expanded: set[int] = set()
         self.inside: int | None = None
+        yield from (Horizontal(self.dendrogram, self.gallery), self.caption)
 
     def hints(self) -> str:
         if self.inside is not None:
-            return "back inspect zoom_in maximise colour"
-        return "fewer more enter inspect open_alternatives toggle tree colour"
+            return "back inspect zoom_in colour"
+        return "fewer more enter inspect toggle tree colour zoom_in extend"
+
+    def colouring(self) -> Colouring:
+        return self.scenery.plain if self.scenery.shows_own_clusters else self.scenery.colouring
+
+    def heading(self) -> Line:
+        stage, pens = self.workspace.stage, self.pens
+        if self._is_chance:
+            return [(_NOTHING, pens.share | BOLD)]
+        if not stage.hierarchy:
+            return []
+        stopped = "" if stage.searched or self.bench.is_running(SEARCHING) else ", stopped early"
+        subspaces = count(len(stage.hierarchy.found), "subspace")
+        found = f"{subspaces} in {count(len(stage.groups), 'group')}"
+        return [(found + stopped, pens.text), (f"  {self.gallery.place}", pens.accent)]
 
     def needs(self) -> Needs:
         return Needs(search=True, discovery=self.scenery.may_be_chance())
@@ -98,44 +121,33 @@ class GroupsTab(Tab):
         cards = self._cards
         self.gallery.cursor = cards.index((number, None)) if (number, None) in cards else 0
 
-    def paint(self, canvas: Canvas) -> None:
-        hierarchy = self.searched(canvas)
-        if not hierarchy or not (current := self._current):
+    def show(self) -> None:
+        if not (hierarchy := self.searched()) or not (current := self._current):
             return
-        workspace, groups = self.workspace, self.workspace.stage.groups
-        if self._is_chance:
-            banner, canvas = canvas.above(1)
-            banner.text(1, 0, _NOTHING, canvas.theme.share | BOLD)
-        canvas, caption = canvas.above(-1)
-        if self.tree and not self.maximised:
-            side, canvas = canvas.beside(28 if canvas.width < 140 else 44)
-            inner = side.frame(
-                f"cut at {count(len(groups), 'group')}", note=workspace.settings.similarity.spec
-            )
-            draw_tree(inner, hierarchy, len(groups), current[0])
-        cards = self._cards
-        placed = self.gallery.arrange(canvas, len(cards), self.maximised, self._follow)
-        room = min(place.width for _, place in placed) - 2 - SHARE_ROOM
+        workspace, groups, cards = self.workspace, self.workspace.stage.groups, self._cards
+        self.lay_out([] if self.has_tree else self.dendrogram)
+        with self.dendrogram.drawing() as canvas:
+            draw_tree(canvas, hierarchy, len(groups), current[0])
+        self.dendrogram.label(
+            f"cut at {count(len(groups), 'group')}", workspace.settings.similarity.spec
+        )
+        placed = self.gallery.deal(len(cards), self.maximised)
+        room = self.gallery.size.width // self.gallery.across - 2 - len(GLYPH_LABEL)
         numbers = [current[0]] if self.inside is not None else range(min(len(groups), 60))
         wishes = [(*self._subspace((n, None)), *_shares(hierarchy, groups[n])) for n in numbers]
         columns = columns_that_matter(workspace.table.features, wishes, room)
         lit = self._lit(hierarchy, current)
-        for index, place in placed:
+        for index, card in placed:
             (number, member), subspace = cards[index], self._subspace(cards[index])
+            tag, note, heights = letter(number), "", dict.fromkeys(subspace, 0.5)
             if member is None:
-                share = len(groups[number].members), len(hierarchy.found)
-                glyph = Glyph(columns, _shares(hierarchy, groups[number]), lit, share)
-                tag = letter(number)
-            else:
-                glyph = Glyph(columns, dict.fromkeys(subspace, 0.5), lit)
-                tag = (
-                    letter(number)
-                    if member == groups[number].representative
-                    else letter(number).lower()
-                )
-            ink = self._ink(cards[index])
-            draw_card(place, self.scenery, subspace, index == self.gallery.cursor, glyph, tag, ink)
-        self._caption(caption, hierarchy, current)
+                size, heights = len(groups[number].members), _shares(hierarchy, groups[number])
+                note = f"size {spark([log_share(size, len(hierarchy.found))])}{size}"
+            elif member != groups[number].representative:
+                tag = tag.lower()
+            glyph, ink = Glyph(columns, heights, lit), self._ink(cards[index])
+            card.show(self.scenery, subspace, index == self.gallery.cursor, glyph, tag, ink, note)
+        self.caption.show(self._about(hierarchy, current))
 
     def _ink(self, card: _Card) -> Ink:
         """A member is coloured as its group's representative is."""
@@ -150,20 +162,13 @@ class GroupsTab(Tab):
         common = (j for j, share in shares.items() if share >= 0.15 and card[1] is None)
         return {*self._subspace(card), *common}
 
-    def _caption(self, canvas: Canvas, hierarchy: Hierarchy, card: _Card) -> None:
-        workspace, theme = self.workspace, canvas.theme
-        canvas.right(0, self.gallery.place, theme.accent)
-        canvas = canvas.part(0, 0, canvas.width - width_of(self.gallery.place) - 1)
-        x = canvas.line(0, 0, describe(self.scenery, self._subspace(card), canvas))
-        if card[1] is None:
-            shares = list(_shares(hierarchy, workspace.stage.groups[card[0]]).items())[:12]
-            held = (f"{workspace.table.columns[j].name} {share:.0%}" for j, share in shares)
-            canvas.text(x, 0, " │ group holds " + ", ".join(held), theme.dim)
-
-    def move(self, across: int, down: int, far: bool = False) -> None:
-        if self._current:
-            self.gallery.move(across, down, far)
-            self._follow()
+    def _about(self, hierarchy: Hierarchy, card: _Card) -> Line:
+        workspace, line = self.workspace, describe(self.scenery, self._subspace(card), self.pens)
+        if card[1] is not None:
+            return line
+        shares = list(_shares(hierarchy, workspace.stage.groups[card[0]]).items())[:12]
+        held = (f"{workspace.table.columns[j].name} {share:.0%}" for j, share in shares)
+        return [line[0], (f"  group holds {', '.join(held)};", self.pens.dim), line[1]]
 
     def back(self) -> bool:
         if super().back():
@@ -175,23 +180,23 @@ class GroupsTab(Tab):
             return True
         return False
 
-    def do_enter(self) -> None:
+    async def action_enter(self) -> None:
         if (card := self._current) and card[1] is None:
             self.inside, self.gallery.cursor = card[0], 0
             self._follow()
         else:
-            self.do_inspect()
+            await self.action_inspect()
 
-    def do_inspect(self) -> None:
+    async def action_inspect(self) -> None:
         self._follow()
-        super().do_inspect()
+        await super().action_inspect()
 
-    def do_toggle(self) -> None:
+    def action_pick(self) -> None:
         if (card := self._current) and self.inside is None:
             self.expanded ^= {card[0]}
             self._go_to(card[0])
 
-    def do_more(self, step: int = 1) -> None:
+    def action_more(self, step: int = 1) -> None:
         if card := self._current:
             stage, subspace = self.workspace.stage, self._subspace(card)
             groups = min(max(1, len(stage.groups) + step), len(stage.group_numbers))
@@ -199,21 +204,18 @@ class GroupsTab(Tab):
             self.inside = None
             self._go_to(self.workspace.stage.group_of(subspace) or 0)
 
-    def do_fewer(self) -> None:
-        self.do_more(-1)
+    def action_fewer(self) -> None:
+        self.action_more(-1)
 
-    def do_tree(self) -> None:
-        self.tree = not self.tree
+    def action_tree(self) -> None:
+        self.has_tree = not self.has_tree
 
-    def do_similarity(self) -> None:
+    def action_similarity(self) -> None:
         def group_by(similarity: Similarity) -> None:
             self.bench.edit(edits.set_similarity, similarity)
 
         now = self.workspace.settings.similarity
-        ask_for_unit(self.host, "similarity", SIMILARITIES, now, group_by)
+        self.desk.ask(unit_picker(self.desk.ask, "similarity", SIMILARITIES, now, group_by))
 
-    def do_zoom_in(self) -> None:
-        self.gallery.zoom_by(1)
-
-    def do_zoom_out(self) -> None:
-        self.gallery.zoom_by(-1)
+    def zoom(self, step: int) -> None:
+        self.gallery.zoom_by(step)

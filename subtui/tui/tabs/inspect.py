@@ -1,49 +1,62 @@
-"""The Inspect tab."""
+"""The Inspect view."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 
 from subtui.algorithms import BASELINES
-from subtui.algorithms.base import Algorithm
 from subtui.algorithms.baselines import Hdbscan
 from subtui.evaluation.matching import residents
 from subtui.geometry.blobs import Blobs, find_blobs
 from subtui.geometry.methods import METHODS, Method
 from subtui.geometry.projection import Projection
+from subtui.geometry.scales import Scale
 from subtui.geometry.shapes import Point, inside
 from subtui.model.arrays import Array
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.table import Subspace
-from subtui.model.text import count
-from subtui.tui.canvas import Canvas, Line
-from subtui.tui.dialogs import Checklist, Picker
-from subtui.tui.tab import Host, Tab, ask_for_unit
-from subtui.tui.theme import BOLD, letter
-from subtui.tui.widgets.axes import axis_caption, draw_axes, draw_directions
-from subtui.tui.widgets.card import score_text, split_names
-from subtui.tui.widgets.cursor import Cursor
-from subtui.tui.widgets.details import contrast_lines, heading
-from subtui.tui.widgets.lister import Page, hanging
-from subtui.tui.widgets.parallel import Parallel
-from subtui.tui.widgets.plot import draw_rows
+from subtui.model.text import count, number
+from subtui.tui.bindings import view_bindings
+from subtui.tui.dialogs import Checklist, Picker, unit_picker
+from subtui.tui.facts.row import row_reader, short_cell
+from subtui.tui.facts.selection import contrast_lines
+from subtui.tui.lines import Line, hanging, heading, title_for
+from subtui.tui.pens import BOLD
+from subtui.tui.plots.cursor import Cursor
+from subtui.tui.plots.parallel import Parallel
+from subtui.tui.plots.rows import axes_title, draw_directions, draw_scatter
+from subtui.tui.view import View
+from subtui.tui.widgets.card import score_text, tag_of
+from subtui.tui.widgets.page import Page
+from subtui.tui.widgets.picture import Picture
+from subtui.views.alternatives import view_of
 from subtui.views.dots import Window
 from subtui.views.ink import Colouring
+from subtui.views.palette import RAMP
 from subtui.views.plots import Plot, parallel_plot, rows_plot
 from subtui.workspace import edits
-from subtui.workspace.scenery import Scenery
-from subtui.workspace.workbench import Needs, Workbench
+from subtui.workspace.workbench import Needs
 
 _GUIDE = {
-    "n      ": "jump to the next blob",
-    "space  ": "select the blob",
-    "b … b  ": "select a box",
-    "o o …  ": "lasso corners, then enter",
-    "v  /  f": "by a label, a filter, a name",
-    "m      ": "mark them as a class",
+    "next_blob": "jump to the next blob",
+    "toggle": "select the blob",
+    "box": "a box: at both corners",
+    "lasso": "a lasso: at each corner, then enter",
+    "filter": "select by a filter",
+    "find": "find a row by name",
+    "mark": "mark them as a class",
 }
+_NEXT_SCALE = {Scale.AUTO: Scale.LOG, Scale.LOG: Scale.LINEAR, Scale.LINEAR: Scale.AUTO}
+_SCALES = {
+    Scale.AUTO: "as prepared: skew evened out, ties spread",
+    Scale.LOG: "log",
+    Scale.LINEAR: "linear",
+}
+_REACH = 1.5  # cells from the cursor, within which a row is under it
 
 
 @lru_cache(8)
@@ -61,41 +74,61 @@ def _blob_rows(projection: Projection, blob: int) -> Array:
 def _stress_colouring(projection: Projection) -> Colouring:
     labels = np.full(projection.prepared.table.size, -1, np.int8)
     labels[projection.rows] = np.searchsorted([0.1, 0.2], projection.stress[1])
-    return Colouring("stress", labels, ["under 0.1", "0.1 to 0.2", "over 0.2"], [0, 5, 1])
+    names = ["under 0.1", "0.1 to 0.2", "over 0.2"]
+    return Colouring("stress", labels, names, [RAMP, RAMP + 3, RAMP + 5])
 
 
-class InspectTab(Tab):
-    """One subspace, large, for selecting rows. With one or two columns the ticks are in the
-    file's units; a skewed column's ticks are unevenly spaced. With more, each column is named at
-    the edge towards which it grows, and the stress says how far the picture's distances are from
-    the true ones: under 0.1 is faithful.
+class InspectView(View):
+    """Any columns, large, for looking and selecting. One column is a distribution, and two are
+    plain axes in the file's units. With more, each is named at the edge towards which it grows;
+    a stress under 0.1 is a faithful picture. The row under the cursor is named below the plot.
 
-    The parallel coordinates draw a sample of the rows as lines, over each column's density. The
-    subspace's columns come first, in colour. Tab to them, and press Space at both ends of a range.
+    The parallel coordinates draw a sample of the rows as lines, over each column's density. Tab
+    to them, and press Space at both ends of a range.
 
-    The side pane says what sets the selection apart: the columns that differ most, with the
-    ranges that hold the middle 80% of the selected rows and of the rest."""
+    Once rows are selected, the side pane has the columns in which they differ most, with the
+    ranges that hold the middle 80% of them and of the rest."""
 
-    name = "inspect"
+    BINDINGS = view_bindings(
+        "inspect",
+        "enter back mark clear drill_in move x y colour scale_x scale_y "
+        "toggle box lasso next_blob edit method next_pane help",
+    )
     panes = ("plot", "parallel", "details")
 
-    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
-        super().__init__(bench, scenery, host)
-        self.cursor, self.parallel = Cursor(self._select_shape), Parallel(self.select_range)
-        self.page, self.stress = Page(), False
+    def content(self) -> ComposeResult:
+        self.cursor, self.brush = Cursor(self._select_shape), Parallel(self.select_range)
+        self.plot = Picture("plot", self.cursor.point, self.cursor.turn_wheel, self.cursor.move)
+        self.parallel = Picture(
+            "parallel", self.brush.point, self.brush.turn_wheel, self.brush.move
+        )
+        self.details, self.stress = Page("details"), False
         self._shown: Subspace | None = None
+        self._sought: int | None = None
+        yield from (Horizontal(Vertical(self.plot, self.parallel), self.details), self.caption)
 
     def hints(self) -> str:
         if self.cursor.drawing:
             return "enter back lasso" if self.cursor.corners else "enter back"
         if self.pane == "parallel":
-            return "box mode next_pane maximise"
+            return "toggle next_pane"
         if self.workspace.selection.count:
-            return "mark clear drill_in next_blob toggle box lasso next_pane"
-        return "next_blob toggle box lasso cluster edit next_pane colour"
+            return "mark clear drill_in move toggle box next_blob next_pane"
+        more = "method edit" if len(self.workspace.subspace or ()) > 2 else "scale_x scale_y"
+        return f"x y colour toggle box {more} next_pane next_blob lasso edit"
 
-    def needs(self) -> Needs:
-        return Needs(search=not self.workspace.view.focus)
+    def opened(self) -> None:
+        """With nothing in focus, start from the clustering under study, or the first columns."""
+        workspace, result = self.workspace, self.workspace.result
+        if not workspace.subspace:
+            picture = self.scenery.picture_of(result) if result else None
+            own = picture.subspace if picture and picture.axes else ()
+            own = own or (view_of(workspace.prepared_for(result), result) if result else ())
+            self.bench.look(focus=own or workspace.table.features[:2])
+
+    @property
+    def _subspace(self) -> Subspace:
+        return self.workspace.subspace or self.workspace.table.features[:2]
 
     @property
     def _method(self) -> Method:
@@ -103,219 +136,264 @@ class InspectTab(Tab):
 
     def colouring(self) -> Colouring:
         projection = self._projection()
-        return _stress_colouring(projection) if self.stress and projection else super().colouring()
+        return (
+            _stress_colouring(projection) if self.stress and projection else self.scenery.colouring
+        )
 
     def _projection(self) -> Projection | None:
-        subspace = self.workspace.subspace
-        if subspace != self._shown:
-            self._shown, self.cursor.window, self.parallel.axis = subspace, Window(), 0
-        return self.scenery.projection(subspace, self._method) if subspace else None
+        if self._subspace != self._shown:
+            self._shown, self.cursor.window, self.brush.axis = self._subspace, Window(), 0
+        return self.scenery.projection(self._subspace, self._method, self.workspace.view.scales)
 
     def _required(self) -> Projection:
         """The picture, waited for if a key came before it."""
-        workspace = self.workspace
-        if not (subspace := workspace.subspace):
-            raise InputError("there is no subspace yet; w builds one")
-        self.bench.look(focus=subspace)
+        self.bench.look(focus=self._subspace)
         with self.scenery.memo.waiting():
             projection = self._projection()
         if not projection or not len(projection.rows):
-            raise InputError("no row is complete in these columns")
+            raise InputError("no row can be drawn in these columns")
         return projection
 
-    def paint(self, canvas: Canvas) -> None:
-        if not (subspace := self.workspace.subspace):
-            self.searched(canvas)
-            return
-        left, side = canvas.beside(
-            -min(50, max(32, canvas.width // 3)) if canvas.width >= 76 else canvas.width
-        )
-        plot, below = left.above(-max(7, left.height // 3) if left.height >= 19 else left.height)
-        for name, place in self.arrange(canvas, plot=plot, parallel=below, details=side).items():
-            if name == "plot":
-                self._paint_plot(place, subspace)
-            elif name == "parallel":
-                active = self.pane == "parallel"
-                inner = place.part(1, 1, place.width - 2, place.height - 2)
-                self.parallel.paint(
-                    inner, self.workspace.prepared, subspace, self.scenery.ink(), active
+    def show(self) -> None:
+        is_roomy = self.is_wide and self.is_tall
+        has_details = is_roomy or self.workspace.selection.count or self.pane == "details"
+        has_parallel = self.is_tall or self.pane == "parallel"
+        self.lay_out([] if has_details else self.details, [] if has_parallel else self.parallel)
+        self._show_plot()
+        if self.parallel.display:
+            is_active = self.pane == "parallel"
+            with self.parallel.drawing() as canvas:
+                self.brush.paint(
+                    canvas, self.workspace.prepared, self._subspace, self.scenery.ink(), is_active
                 )
-                place.frame(
-                    "parallel coordinates",
-                    active,
-                    note=self.parallel.caption if active else "",
-                    corner=self.parallel.place,
-                )
-            else:
-                self._paint_details(place)
+            self.parallel.label(
+                "parallel coordinates",
+                f"{self.brush.caption if is_active else ''}  {self.brush.place}".strip(),
+            )
+        if self.details.display:
+            self._show_details()
 
-    def _paint_plot(self, canvas: Canvas, subspace: Subspace) -> None:
-        workspace, projection, window = self.workspace, self._projection(), self.cursor.window
-        group = workspace.stage.group_of(subspace)
-        tag = "" if group is None else letter(group)
-        if subspace in workspace.stage.pinned:
-            tag += "*"
-        names, rest = split_names(workspace.table.names(subspace), canvas.width - 18, 0)
-        rest = f" +{len(subspace) - names.count(' · ') - 1}" if rest else ""
-        title = f"{tag} {names}{rest}  {score_text(self.scenery.score(subspace))}".strip()
-        zoom = f"×{window.zoom:g}  " if window.zoom > 1 else ""
-        note, corner = (
-            (axis_caption(projection), zoom + projection.caption) if projection else ("", "")
+    def _show_plot(self) -> None:
+        projection, window, width = self._projection(), self.cursor.window, self.plot.size.width
+        with self.plot.drawing() as canvas:
+            dots = draw_scatter(canvas, projection, self.scenery.ink(self.colouring()), window)
+            if projection and dots:
+                draw_directions(dots, projection)
+                self.cursor.paint(dots, self.pane == "plot")
+        title = axes_title(projection, width - 14) if projection else "…"
+        if projection and not projection.axes:
+            names = title_for(self.workspace.table.names(self._subspace), width - len(title) - 22)
+            title = f"{names}: {title}"
+        if self.workspace.stage.searched and (subspace := self._scored()):
+            score = score_text(self.scenery.score(subspace))
+            title = f"{tag_of(self.scenery, subspace)}{title}  score {score}"
+        zoom = f"zoom ×{window.zoom:g}; " if window.zoom > 1 else ""
+        self.plot.label(title, zoom + projection.caption if projection else "")
+        self.caption.show(self._under_cursor(projection) if projection else [])
+
+    def _scored(self) -> Subspace:
+        """Its columns in their order, if all are searched."""
+        subspace = tuple(sorted(self._subspace))
+        return subspace if set(subspace) <= set(self.workspace.table.features) else ()
+
+    def _row_here(self, projection: Projection) -> int | None:
+        rows, points = projection.rows, projection.points
+        if self._sought is not None:
+            sought = np.array([self._sought])
+            rows, points = np.append(sought, rows), np.hstack([projection.place(sought), points])
+        cells = np.array(self.cursor.size)[:, None] * self.cursor.window.zoom
+        distances = np.hypot(*((points - np.array(self.cursor.at)[:, None]) * cells * [[1], [2]]))
+        distances = np.nan_to_num(distances, nan=np.inf)
+        return int(rows[distances.argmin()]) if len(rows) and distances.min() <= _REACH else None
+
+    def _under_cursor(self, projection: Projection) -> Line:
+        table, pens, colouring = self.workspace.table, self.pens, self.colouring()
+        if (row := self._row_here(projection)) is None:
+            pairs = zip(projection.axes, self.cursor.at, strict=False)
+            at = ", ".join(
+                f"{axis.name} {number(axis.values_at(np.array(place)).item())}"
+                for axis, place in pairs
+            )
+            return [(f"no row under the cursor{at and f', at {at}'}", pens.dim)]
+        cells = (
+            f"{table.columns[j].name} {short_cell(table.columns[j], row) or 'empty'}"
+            for j in self._subspace[:6]
         )
-        pen = None if group is None else canvas.theme.of(group)
-        inner = canvas.frame(title, self.pane == "plot", pen, note, corner)
-        if projection and len(projection.rows):
-            inner = draw_axes(inner, projection, window)
-        draw_rows(inner, projection, self.scenery.ink(self.colouring()), window)
-        if projection and len(projection.rows):
-            draw_directions(inner, projection)
-            self.cursor.paint(inner, self.pane == "plot")
+        label = colouring.labels[row]
+        own = (
+            [(f"  {colouring.names[label]}", pens.of(colouring.colours[label]))]
+            if label >= 0
+            else []
+        )
+        return [(table.row_name(row), pens.text | BOLD), (f"  {', '.join(cells)}", pens.text), *own]
+
+    def _show_details(self) -> None:
+        workspace, pens, room = self.workspace, self.pens, self.details.room
+        selected = workspace.selection.count
+        self.details.label(f"{count(selected, 'row')} selected" if selected else "nothing selected")
+        if selected:
+            found, height = self.scenery.contrast(), self.details.size.height
+            self.details.show(
+                contrast_lines(workspace.table, found, pens, room, height) if found else []
+            )
+            return
+        lines = [heading("Select rows to see what they are", pens)]
+        for action, text in _GUIDE.items():
+            lines += hanging(
+                (f"{self.desk.key_for(action):<7}", pens.text | BOLD), text, room, pens.dim
+            )
+        self.details.show(lines)
 
     def plots(self) -> Sequence[Plot]:
-        projection, workspace = self._required(), self.workspace
-        return [
-            rows_plot(projection, self.scenery.ink(self.colouring()), window=self.cursor.window),
-            parallel_plot(workspace.prepared, projection.subspace, self.scenery.ink()),
-        ]
+        projection, ink = self._required(), self.scenery.ink(self.colouring())
+        plots: list[Plot] = [rows_plot(projection, ink, window=self.cursor.window)]
+        if self.parallel.display:
+            plots.append(
+                parallel_plot(self.workspace.prepared, projection.subspace, self.scenery.ink())
+            )
+        return plots
 
-    def _paint_details(self, canvas: Canvas) -> None:
-        workspace, theme = self.workspace, canvas.theme
-        selected = workspace.selection.count
-        title = f"{count(selected, 'row')} selected" if selected else "nothing selected"
-        inner = canvas.frame(title, self.pane == "details")
-        if selected:
-            found = self.scenery.contrast()
-            self.page.paint(inner, contrast_lines(workspace.table, found, inner) if found else [])
-            return
-        lines: list[Line] = []
-        if inner.width >= 32:
-            lines.append(heading("Select rows to see what they are", theme))
-        for keys, text in _GUIDE.items():
-            lines += hanging((keys.ljust(8), theme.text | BOLD), text, inner.width, theme.dim)
-        if len(marks := workspace.marks):
-            lines += [[], heading("Marks (v selects one)", theme)]
-            for cluster, colour in zip(marks.clusters, marks.provenance.colours, strict=True):
-                lines.append(
-                    [
-                        (f"{letter(colour).lower()} {cluster.name}", theme.of(colour)),
-                        (f"  {len(cluster.rows):,}", theme.dim),
-                    ]
-                )
-        self.page.paint(inner, lines)
-
-    def move(self, across: int, down: int, far: bool = False) -> None:
-        if self.pane == "details":
-            self.page.move(down, far)
+    def show_row(self, row: int) -> None:
+        x, y = self._required().place(np.array([row]))[:, 0].tolist()
+        if np.isnan(x):
+            self.desk.say(f"{self.workspace.table.row_name(row)} has no place in this plot")
         else:
-            (self.cursor if self.pane == "plot" else self.parallel).move(across, down, far)
+            self._sought, self.pane = row, "plot"
+            self.cursor.go_to(x, y)
 
     def back(self) -> bool:
-        return self.parallel.back() or self.cursor.back() or super().back()
+        return self.brush.back() or self.cursor.back() or super().back()
+
+    def zoom(self, step: int) -> None:
+        self.cursor.zoom(2.0**step)
 
     def _select_shape(self, outline: list[Point]) -> None:
         rows, points = self._required().everything
         self.select(rows[inside(points, outline)])
 
-    def do_toggle(self) -> None:
+    def action_pick(self) -> None:
         if self.pane == "parallel":
-            self.parallel.toggle_brush()
+            self.brush.toggle_brush()
             return
         projection = self._required()
         self.bench.edit(
             edits.toggle, _blob_rows(projection, _blobs(projection).near(*self.cursor.at))
         )
 
-    def do_next_blob(self, step: int = 1) -> None:
+    def action_next_blob(self, step: int = 1) -> None:
         blobs, self.pane = _blobs(self._required()), "plot"
         here, total = blobs.near(*self.cursor.at), blobs.peaks.shape[1]
         on_peak = tuple(blobs.peaks[:, here]) == self.cursor.at
         target = (here + step) % total if on_peak else 0
         self.cursor.go_to(*blobs.peaks[:, target])
-        self.host.say(f"blob {target + 1} of {total}; space selects it")
+        self.desk.say(f"blob {target + 1} of {total}; {self.desk.key_for('toggle')} selects it")
 
-    def do_previous_blob(self) -> None:
-        self.do_next_blob(-1)
+    def action_previous_blob(self) -> None:
+        self.action_next_blob(-1)
 
-    def do_box(self) -> None:
+    def action_box(self) -> None:
         if self.pane == "parallel":
-            self.parallel.toggle_brush()
+            self.brush.toggle_brush()
         else:
             self.pane = "plot"
             self.cursor.toggle_box()
 
-    def do_lasso(self) -> None:
+    def action_lasso(self) -> None:
         self.pane = "plot"
         self.cursor.add_corner()
 
-    def do_enter(self) -> None:
-        if self.parallel.anchor is not None:
-            self.parallel.toggle_brush()
-        self.cursor.finish()
+    async def action_enter(self) -> None:
+        if self.brush.anchor is not None:
+            self.brush.toggle_brush()
+        elif self.cursor.drawing:
+            self.cursor.finish()
+        elif (row := self._row_here(self._required())) is not None:
+            self.desk.ask(row_reader(self.workspace.table, row))
 
-    def do_zoom_in(self) -> None:
-        self.cursor.zoom(2)
+    def action_scale_x(self, side: int = 0) -> None:
+        if not side < len(self._subspace) <= 2:
+            raise InputError(f"that side is no column; {self.desk.key_for('xy'[side])} chooses one")
+        scales = list(self.workspace.view.scales)
+        scales[side] = _NEXT_SCALE[scales[side]]
+        self.bench.look(scales=tuple(scales))
+        self.desk.say(
+            f"{self.workspace.table.columns[self._subspace[side]].name}: {_SCALES[scales[side]]}"
+        )
 
-    def do_zoom_out(self) -> None:
-        self.cursor.zoom(0.5)
+    def action_scale_y(self) -> None:
+        self.action_scale_x(1)
 
-    def do_next(self, step: int = 1) -> None:
+    def action_next(self, step: int = 1) -> None:
         self.bench.provide(Needs(search=True))
         if hierarchy := self.workspace.stage.hierarchy:
             found = hierarchy.found
-            at = (found.index.get(self.workspace.subspace or (), -step) + step) % len(found)
+            at = (found.index.get(self._scored(), -step if step > 0 else 0) + step) % len(found)
             self.bench.look(focus=found.subspaces[at])
-            self.host.say(f"subspace {at + 1:,} of {len(found):,}")
+            self.desk.say(f"subspace {at + 1:,} of {len(found):,}")
 
-    def do_previous(self) -> None:
-        self.do_next(-1)
+    def action_previous(self) -> None:
+        self.action_next(-1)
 
-    def do_method(self) -> None:
+    def action_method(self) -> None:
         def project_by(method: Method) -> None:
             self.bench.look(projection=method)
+            if len(self._subspace) <= 2:
+                key = self.desk.key_for("edit")
+                self.desk.say(f"that applies to three or more columns; {key} chooses them")
 
-        ask_for_unit(self.host, "projection", METHODS, self._method, project_by)
+        self.desk.ask(unit_picker(self.desk.ask, "projection", METHODS, self._method, project_by))
 
-    def do_stress(self) -> None:
+    def action_stress(self) -> None:
         self.stress = not self.stress
 
-    def _show(self, columns: list[int]) -> None:
+    def _look_at(self, columns: list[int]) -> None:
         if not columns:
             raise InputError("tick at least one column")
         self.bench.look(focus=tuple(sorted(set(columns))))
 
-    def do_edit(self) -> None:
-        table, held = self.workspace.table, self.workspace.subspace or ()
+    def action_edit(self) -> None:
+        table, held = self.workspace.table, self._subspace
         ordered = [*held, *(j for j in table.features if j not in held)]
         choices = [(table.columns[j].name, "", j) for j in ordered]
-        self.host.ask(Checklist("columns of the subspace", choices, held, self._show))
+        self.desk.ask(Checklist("the columns to plot", choices, held, self._look_at))
 
-    def do_merge(self) -> None:
-        workspace, held = self.workspace, self._required().subspace
-        found = workspace.stage.hierarchy.found.subspaces if workspace.stage.hierarchy else ()
-        others = dict.fromkeys([*workspace.stage.representatives, *found])
+    def action_join(self) -> None:
+        workspace, held = self.workspace, self._subspace
+        if not (hierarchy := workspace.stage.hierarchy):
+            key = self.desk.key_for("open_subspaces")
+            raise InputError(f"there are no other subspaces yet; {key} finds them")
+        others = dict.fromkeys([*workspace.stage.representatives, *hierarchy.found.subspaces])
         choices = [(workspace.table.title(other), "", [*held, *other]) for other in others]
-        self.host.ask(Picker("merge with", choices, self._show))
+        self.desk.ask(Picker("merge with", choices, self._look_at))
 
-    def do_pin(self) -> None:
-        subspace = self._required().subspace
-        if (score := self.scenery.score(subspace)) is None:
-            raise InputError("it is still being scored")
-        self.bench.edit(edits.toggle_pin, subspace, score)
-        self.host.say("pinned" if subspace in self.workspace.stage.pinned else "unpinned")
+    def _searched_columns(self) -> Subspace:
+        if not (subspace := self._scored()):
+            raise InputError("one of these columns is not searched")
+        return subspace
 
-    def do_cluster(self) -> None:
-        subspace = self._required().subspace
+    def action_pin(self) -> None:
+        subspace = self._searched_columns()
+        with self.scenery.memo.waiting():
+            score = self.scenery.score(subspace)
+        self.bench.edit(edits.toggle_pin, subspace, np.nan if score is None else score)
+        self.desk.say("pinned" if subspace in self.workspace.stage.pinned else "unpinned")
 
-        def run(algorithm: Algorithm) -> None:
-            self.bench.cluster([algorithm], subspace)
+    def action_cluster(self) -> None:
+        subspace = self._searched_columns()
+        picker = unit_picker(
+            self.desk.ask,
+            "clustering",
+            BASELINES,
+            Hdbscan(),
+            lambda algorithm: self.bench.cluster([algorithm], subspace),
+        )
+        self.desk.ask(picker)
 
-        ask_for_unit(self.host, "clustering", BASELINES, Hdbscan(), run)
-
-    def do_residents(self) -> None:
+    def action_residents(self) -> None:
         workspace = self.workspace
-        if not (found := residents(workspace.candidates.values(), self._required().subspace)):
+        if not (found := residents(workspace.candidates.values(), self._subspace)):
             raise InputError(
-                "no cluster lives here or near; tab 6 runs algorithms, and C clusters this view"
+                f"no cluster lives here or near; {self.desk.key_for('run')} runs an algorithm"
             )
         choices = [
             (
@@ -329,6 +407,6 @@ class InspectTab(Tab):
         def show(choice: tuple[Clustering, int]) -> None:
             self.bench.look(result=self.workspace.key_of(choice[0]))
             self.bench.studies.single_out(*choice)
-            self.host.open("dna")
+            self.desk.open_soon("dna")
 
-        self.host.ask(Picker("clusters, by the share of columns in common", choices, show))
+        self.desk.ask(Picker("clusters, by the share of columns in common", choices, show))

@@ -1,27 +1,30 @@
-"""The Ranking tab."""
+"""The Ranking view."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from textual.app import ComposeResult
+from textual.containers import Horizontal
 
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.table import Subspace
 from subtui.model.text import count
 from subtui.subspaces.grouping import Hierarchy
-from subtui.tui.canvas import Canvas, Line, bar, fit, width_of
+from subtui.tui.bindings import view_bindings
 from subtui.tui.dialogs import Picker, Prompt
-from subtui.tui.tab import Host, Tab
-from subtui.tui.theme import letter
-from subtui.tui.widgets.card import Glyph, describe, draw_card, score_text
+from subtui.tui.lines import Line
+from subtui.tui.pens import letter
+from subtui.tui.view import View
+from subtui.tui.widgets.card import GLYPH_LABEL, Card, Glyph, describe, score_text
 from subtui.tui.widgets.gallery import Gallery
-from subtui.tui.widgets.lister import Lister
+from subtui.tui.widgets.listing import Heading, Listing, by_row
 from subtui.views.dimensions import column_shares, columns_that_matter
+from subtui.views.ink import Colouring
 from subtui.views.plots import Plot
 from subtui.views.ranking import ColumnFilter, keeps_together
-from subtui.workspace.scenery import Scenery
-from subtui.workspace.workbench import Needs, Workbench
+from subtui.workspace.workbench import Needs
 
 _ORDERS = {
     "score": "the best first",
@@ -30,29 +33,40 @@ _ORDERS = {
     "marks": "those that keep the marked classes together first",
     "difference": "those whose neighbours differ most from the focused one's first",
 }
+_MEASURES = {"marks": "marks", "difference": "alike"}
 _passes = lru_cache(4)(ColumnFilter.passes)
 
 
-class RankingTab(Tab):
+class RankingView(View):
     """Every subspace that the search found, best first. The frame has the colour and the letter
     of its group. The glyph above a picture has a place for each column, filled where the subspace
     holds it; the focused subspace's columns are bright on all cards.
 
-    Ordered by marks, the number after the rank says how often a row's neighbours are in its own
+    Ordered by marks, the number beside the score says how often a row's neighbours are in its own
     class: 0 is chance and 1 is always. Ordered by difference, it is the share of neighbours in
     common with the subspace that was in focus."""
 
-    name = "ranking"
+    BINDINGS = view_bindings("ranking", "inspect edit order layout colour zoom_in extend help")
+    panes = ("cards",)
 
-    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
-        super().__init__(bench, scenery, host)
-        self.gallery, self.lister, self.as_list = Gallery(), Lister(), False
+    def content(self) -> ComposeResult:
+        self.gallery = Gallery("cards", self._follow, self.action_inspect)
+        self.table = Listing("table", self._follow_table, self.action_inspect)
+        self.preview = Card("preview")
         self.filter, self.threshold, self.only_representatives = ColumnFilter(), -np.inf, False
         self.order = "score"
         self.unlike: Subspace = ()
+        yield from (Horizontal(self.gallery, self.table, self.preview), self.caption)
+
+    @property
+    def as_list(self) -> bool:
+        return self.pane == "table"
 
     def hints(self) -> str:
-        return "inspect filter order layout representatives threshold extend"
+        return "inspect edit order layout colour extend zoom_in"
+
+    def colouring(self) -> Colouring:
+        return self.scenery.colouring
 
     def needs(self) -> Needs:
         return Needs(search=True)
@@ -87,48 +101,51 @@ class RankingTab(Tab):
         order = np.argsort(key, kind="stable")
         return order[kept[order]]
 
+    def _follow_table(self) -> None:
+        self.gallery.cursor = self.table.cursor
+        self._follow()
+
     def _follow(self) -> None:
-        if self.as_list:
-            self.gallery.cursor = self.lister.cursor
         if len(listed := self._listed()) and (hierarchy := self.workspace.stage.hierarchy):
             index = listed[min(self.gallery.cursor, len(listed) - 1)]
             self.bench.look(focus=hierarchy.found.subspaces[index])
 
-    def paint(self, canvas: Canvas) -> None:
-        if not (hierarchy := self.searched(canvas)):
+    def show(self) -> None:
+        if not (hierarchy := self.searched()):
             return
-        heading, canvas = canvas.above(1)
-        listed = self._listed()
-        heading.line(1, 0, self._heading(hierarchy, len(listed), canvas))
-        if not len(listed):
-            canvas.notice("No subspace passes. Esc clears the filters.")
+        if not len(listed := self._listed()):
+            self.notice("No subspace passes. Esc clears the filters.")
             return
-        canvas, caption = canvas.above(-1)
-        self.gallery.cursor = self.lister.cursor = min(self.gallery.cursor, len(listed) - 1)
+        self.gallery.cursor = self.table.cursor = min(self.gallery.cursor, len(listed) - 1)
         focused = hierarchy.found.subspaces[listed[self.gallery.cursor]]
-        if self.as_list and not self.maximised:
-            self._paint_list(canvas, hierarchy, listed, focused)
+        self.lay_out(
+            self.gallery if self.as_list else self.table,
+            [] if self.as_list and self.is_wide else self.preview,
+        )
+        if self.as_list:
+            self._show_table(hierarchy, listed)
+            self.preview.show(self.scenery, focused)
         else:
-            self._paint_cards(canvas, hierarchy, listed, focused)
-        place = self.lister.place if self.as_list else self.gallery.place
-        caption.right(0, place, canvas.theme.accent)
-        caption = caption.part(0, 0, caption.width - width_of(place) - 1)
-        caption.line(0, 0, describe(self.scenery, focused, canvas))
+            self._show_cards(hierarchy, listed, focused)
+        place = [] if self.as_list else [(f"{self.gallery.place}  ".lstrip(), self.pens.accent)]
+        self.caption.show([*place, *describe(self.scenery, focused, self.pens)])
 
     def plots(self) -> Sequence[Plot]:
         hierarchy = self.workspace.stage.hierarchy
         if hierarchy is None:
             return []
         shown = (
-            range(self.lister.cursor, self.lister.cursor + 1)
+            range(self.table.cursor, self.table.cursor + 1)
             if self.as_list
             else self.gallery.in_view
         )
         listed = self._listed()[shown.start : shown.stop]
         return [self.card_plot(hierarchy.found.subspaces[i]) for i in listed]
 
-    def _heading(self, hierarchy: Hierarchy, listed: int, canvas: Canvas) -> Line:
-        found, theme = hierarchy.found, canvas.theme
+    def heading(self) -> Line:
+        if not (hierarchy := self.workspace.stage.hierarchy):
+            return []
+        found, pens, listed = hierarchy.found, self.pens, len(self._listed())
         order = (
             f"unlike {self.workspace.table.title(self.unlike)}"
             if self.order == "difference"
@@ -141,67 +158,61 @@ class RankingTab(Tab):
             narrowed.append("representatives")
         if np.isfinite(self.threshold):
             narrowed.append(f"score ≥ {self.threshold:g}")
-        state = "complete" if found.complete else "B searches on"
+        state = "all" if found.complete else f"{found.evaluated:,}"
+        scored = f"  {self.workspace.settings.score.name}: {state} scored"
+        filters = [(f"  [{text}]", pens.accent) for text in narrowed if text]
         return [
-            (f"{count(listed, 'subspace')} {order}", theme.text),
-            *((f"  [{text}]", theme.accent) for text in narrowed if text),
-            (
-                f"  {self.workspace.settings.score.name}: {found.evaluated:,} scored, {state}",
-                theme.dim,
-            ),
+            (f"{count(listed, 'subspace')} {order}", pens.text),
+            *(filters or [(scored, pens.dim)]),
         ]
 
-    def _paint_cards(
-        self, canvas: Canvas, hierarchy: Hierarchy, listed: Array, focused: Subspace
-    ) -> None:
-        workspace = self.workspace
-        subspaces = hierarchy.found.subspaces
-        measure = self._measure(hierarchy)
-        placed = self.gallery.arrange(canvas, len(listed), self.maximised, self._follow)
-        shown = [subspaces[listed[index]] for index, _ in placed]
-        room = min(place.width for _, place in placed) - 2
+    def _show_cards(self, hierarchy: Hierarchy, listed: Array, focused: Subspace) -> None:
+        workspace, measure = self.workspace, self._measure(hierarchy)
+        placed = self.gallery.deal(len(listed), self.maximised)
+        shown = [hierarchy.found.subspaces[listed[index]] for index, _ in placed]
+        room = self.gallery.size.width // self.gallery.across - 2 - len(GLYPH_LABEL)
         columns = columns_that_matter(workspace.table.features, [column_shares(shown)], room)
-        for (index, place), subspace in zip(placed, shown, strict=True):
+        for (index, card), subspace in zip(placed, shown, strict=True):
             tag = f"{index + 1}{letter(workspace.stage.group_numbers[listed[index]])}"
-            tag += "" if measure is None else f" {score_text(measure[listed[index]])}"
+            note = (
+                ""
+                if measure is None
+                else f"{_MEASURES[self.order]} {score_text(measure[listed[index]])}"
+            )
             glyph = Glyph(columns, dict.fromkeys(subspace, 0.5), focused)
-            draw_card(place, self.scenery, subspace, index == self.gallery.cursor, glyph, tag)
+            card.show(self.scenery, subspace, index == self.gallery.cursor, glyph, tag, note=note)
 
-    def _paint_list(
-        self, canvas: Canvas, hierarchy: Hierarchy, listed: Array, focused: Subspace
-    ) -> None:
-        workspace, found, theme = self.workspace, hierarchy.found, canvas.theme
-        measure, best = self._measure(hierarchy), max(np.nan_to_num(found.scores).max(), 1e-9)
-        if canvas.width >= 120:
-            canvas, side = canvas.beside(-canvas.width * 2 // 5)
-            draw_card(side.part(0, 0, height=side.width * 2 // 5), self.scenery, focused)
+    def _show_table(self, hierarchy: Hierarchy, listed: Array) -> None:
+        workspace, found, pens, measure = (
+            self.workspace,
+            hierarchy.found,
+            self.pens,
+            self._measure(hierarchy),
+        )
 
-        def line(at: int) -> Line:
+        def row(at: int) -> Line:
             index = listed[at]
-            group, score = workspace.stage.group_numbers[index], found.scores[index]
-            pin = "*" if found.subspaces[index] in workspace.stage.pinned else ""
+            group, subspace = workspace.stage.group_numbers[index], found.subspaces[index]
             return [
-                (f"{at + 1:>4}  ", theme.dim),
-                (fit(letter(group) + pin, 6), theme.of(group)),
-                (fit(score_text(score), 5) + bar(np.nan_to_num(score) / best, 6) + " ", theme.dim),
-                ("" if measure is None else fit(score_text(measure[index]), 11), theme.accent),
-                (workspace.table.title(found.subspaces[index]), theme.text),
+                (str(at + 1), pens.dim),
+                (
+                    letter(group) + ("*" if subspace in workspace.stage.pinned else ""),
+                    pens.of(group),
+                ),
+                (score_text(found.scores[index]), pens.text),
+                *([] if measure is None else [(score_text(measure[index]), pens.accent)]),
+                (workspace.table.title(subspace), pens.text),
             ]
 
-        extra = (
-            "" if measure is None else fit("marks" if self.order == "marks" else "agreement", 11)
-        )
-        header = f"rank  group score       {extra}columns"
-        self.lister.paint(canvas, len(listed), line, header=header, on_pick=self._follow)
-
-    def move(self, across: int, down: int, far: bool = False) -> None:
-        self.gallery.count = self.lister.count = len(self._listed())
-        self.lister.cursor = self.gallery.cursor
-        if self.as_list:
-            self.lister.move(down, far)
-        else:
-            self.gallery.move(across, down, far)
-        self._follow()
+        extra = [] if measure is None else [Heading(_MEASURES[self.order], 5, True)]
+        headings = [
+            Heading("rank", 5, True),
+            Heading("group", 5),
+            Heading("score", 5, True),
+            *extra,
+        ]
+        self.table.show([*headings, Heading("columns", 0)], len(listed), by_row(row))
+        self.table.label("subspaces", self.table.place)
 
     def back(self) -> bool:
         if super().back():
@@ -214,52 +225,49 @@ class RankingTab(Tab):
 
     def _restart(self, **changes: object) -> None:
         vars(self).update(changes)
-        self.gallery.cursor = self.lister.cursor = 0
+        self.gallery.cursor = 0
 
-    def do_filter(self) -> None:
+    def action_edit(self) -> None:
         def apply(text: str) -> None:
             self._restart(filter=ColumnFilter.parse(self.workspace.table, text))
 
         about = (
             "Columns that a subspace must hold; with a minus, must lack. As in: fat, vit*, -water"
         )
-        self.host.ask(Prompt("filter by columns", apply, self.filter.text, about))
+        self.desk.ask(Prompt("filter by columns", apply, self.filter.text, about))
 
-    def do_threshold(self) -> None:
+    def action_threshold(self) -> None:
         def apply(text: str) -> None:
             try:
                 self._restart(threshold=float(text or "-inf"))
             except ValueError:
                 raise InputError(f"{text!r} is not a number") from None
 
-        self.host.ask(Prompt("lowest score", apply, about="Leave it empty to list all."))
+        self.desk.ask(Prompt("lowest score", apply, about="Leave it empty to list all."))
 
-    def do_order(self) -> None:
+    def action_order(self) -> None:
         def apply(order: str) -> None:
             if order == "marks" and not len(self.workspace.marks):
                 raise InputError("nothing is marked: select rows in Inspect, then press m")
             self._follow()
             self._restart(order=order, unlike=self.workspace.view.focus)
 
-        self.host.ask(
+        self.desk.ask(
             Picker("order", [(name, about, name) for name, about in _ORDERS.items()], apply)
         )
 
-    def do_layout(self) -> None:
-        self.as_list = not self.as_list
+    def action_layout(self) -> None:
+        self.pane = "cards" if self.as_list else "table"
 
-    def do_representatives(self) -> None:
+    def action_next_pane(self, step: int = 1) -> None:
+        self.action_layout()
+
+    def action_representatives(self) -> None:
         self._restart(only_representatives=not self.only_representatives)
 
-    def do_inspect(self) -> None:
+    async def action_inspect(self) -> None:
         self._follow()
-        super().do_inspect()
+        await super().action_inspect()
 
-    def do_enter(self) -> None:
-        self.do_inspect()
-
-    def do_zoom_in(self) -> None:
-        self.gallery.zoom_by(1)
-
-    def do_zoom_out(self) -> None:
-        self.gallery.zoom_by(-1)
+    def zoom(self, step: int) -> None:
+        self.gallery.zoom_by(step)

@@ -1,256 +1,310 @@
-"""The Results tab."""
+"""The Results view."""
 
 import os
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
+from textual.app import ComposeResult
+from textual.containers import Horizontal
 
-from subtui.algorithms import ALGORITHMS, algorithms_of
-from subtui.algorithms.base import Algorithm
 from subtui.evaluation.criteria import CRITERIA
-from subtui.evaluation.external import MEASURES
+from subtui.evaluation.external import MEANINGS
 from subtui.evaluation.matching import correspond
 from subtui.evaluation.pruning import Cover
-from subtui.model.clustering import Clustering
+from subtui.model.clustering import Clustering, from_column
 from subtui.model.errors import InputError
-from subtui.model.provenance import Run
-from subtui.model.spec import parse_spec
+from subtui.model.provenance import run_of
 from subtui.model.text import count, figure
-from subtui.tui.canvas import Canvas, Line, fit, width_of
-from subtui.tui.dialogs import Form, Picker, Prompt
-from subtui.tui.tab import Host, Tab
-from subtui.tui.widgets.curve import draw_curve
-from subtui.tui.widgets.lister import Lister, Page
-from subtui.tui.widgets.result_facts import comparison_lines, criteria_lines
-from subtui.views.ink import Colouring
+from subtui.tui.bindings import view_bindings
+from subtui.tui.dialogs import Picker
+from subtui.tui.facts.result import comparison_lines, verdict_lines
+from subtui.tui.lines import Line, Span, cut, width_of
+from subtui.tui.pens import BOLD
+from subtui.tui.plots.charts import draw_curve
+from subtui.tui.view import View
+from subtui.tui.widgets.listing import Heading, Listing
+from subtui.tui.widgets.page import Page
+from subtui.tui.widgets.picture import Picture
 from subtui.views.plots import Bars, Curve, Plot
 from subtui.views.sweeps import short_names, sweep_through
 from subtui.workspace import edits
-from subtui.workspace.scenery import Scenery
 from subtui.workspace.studies import Unavailable
 from subtui.workspace.study import Study
-from subtui.workspace.workbench import Needs, Workbench
+from subtui.workspace.workbench import Needs
 
 _HEADINGS = {
     "clusters": "clusters",
-    "object_coverage": "cover",
-    "redundancy": "redund",
-    "compactness": "compact",
+    "seconds": "time",
     "e4sc": "e4sc",
     "f1": "f1",
-    "dimensionality": "dims",
-    "size": "size",
+    "ari": "ari",
+    "object_coverage": "covered",
+    "redundancy": "redundant",
+    "compactness": "compact",
+    "separability": "separate",
+    "accuracy": "accuracy",
+    "entropy": "entropy",
     "ce": "ce",
     "rnia": "rnia",
-    "entropy": "entropy",
-    "accuracy": "accur",
-    "split_up": "split",
-    "separability": "separ",
-    "dimension_coverage": "dimcov",
-    "ari": "ari",
     "nmi": "nmi",
+    "split_up": "split up",
+    "dimensionality": "columns",
+    "size": "rows",
+    "dimension_coverage": "columns used",
 }
-_EMPTY = "There is no clustering yet.\nr runs an algorithm or a sweep, and I imports a result."
+_MEANINGS = {
+    "clusters": "how many it has",
+    "seconds": "how long its run took",
+    **CRITERIA,
+    **MEANINGS,
+}
+_LOWER_IS_BETTER = "seconds", "redundancy", "split_up"
+_NEITHER = "clusters", "dimensionality", "size", "dimension_coverage"
 
 
-class ResultsTab(Tab):
-    """Every clustering, whoever made it. Cover is the share of rows in a cluster. Redundancy is
-    the share of cells that a cluster has in common with the one most like it, and compactness is
-    1 less its spread over the table's; both are means over the clusters. With a truth or --label,
-    the measures against it follow, for each of which 1 is best. Left and right scroll the figures.
+def _spelled(key: str, value: float | None) -> str:
+    if key != "seconds" or value is None:
+        return figure(value)
+    return f"{1000 * value:.0f} ms" if value < 0.995 else f"{value:.1f} s"
 
-    Below are the diagnoses of the result in focus; for a sweep, the figure that the table is sorted
-    by, against the parameter; and after Space on one result, how another's clusters match its."""
 
-    name = "results"
+class ResultsView(View):
+    """Every clustering, whoever made it, by the criteria of SubEval; and against a truth, if there
+    is one. The line below the table defines the figure under the cursor. The best value of each
+    has a star. The last line is what knowing nothing gives: the better of one cluster of
+    everything, and the result under the cursor on shuffled rows.
+
+    Below are its diagnoses; for a sweep, the figure under the cursor against the parameter; and
+    after Space on one result, how another's clusters match its."""
+
+    BINDINGS = view_bindings(
+        "results", "left right run truth enter order toggle prune import back help"
+    )
     panes = ("table", "details")
 
-    def __init__(self, bench: Workbench, scenery: Scenery, host: Host) -> None:
-        super().__init__(bench, scenery, host)
-        self.lister, self.page, self.first = Lister(), Page(), 0
+    def content(self) -> ComposeResult:
+        self.table = Listing("table", self._follow, self.action_enter, self._sort_by, fixed=1)
+        self.details, self.curve = Page("details"), Picture("curve")
         self.order: str | None = None
         self.compared: Clustering | None = None
         self.pruning: tuple[Cover, int] | None = None
+        yield from (self.table, self.caption, Horizontal(self.details, self.curve))
 
     def hints(self) -> str:
         return (
-            "left right enter back" if self.pruning else "run enter prune toggle order import truth"
+            "left right enter back" if self.pruning else "run truth enter order toggle prune import"
         )
-
-    def colouring(self) -> Colouring:
-        return Colouring.none(0)
 
     def needs(self) -> Needs:
         result = self.workspace.result
-        return Needs(evaluations=[] if result is None else [result, *self._candidates])
+        return Needs(evaluations=[] if result is None else [result, *self._listed()])
+
+    def cluster_in_focus(self) -> int | None:
+        return None
 
     @property
-    def _candidates(self) -> list[Clustering]:
-        return list(self.workspace.candidates.values())
+    def _keys(self) -> list[str]:
+        standard = self.workspace.standard
+        return [
+            key for key in _HEADINGS if key not in MEANINGS or standard.truth or standard.classes
+        ]
+
+    @property
+    def _key(self) -> str:
+        """The figure under the cursor."""
+        return self._keys[min(self.table.column, len(self._keys)) - 1]
 
     def _study(self, result: Clustering) -> Study | Unavailable:
         return self.bench.studies.of(self.workspace, result)
 
     def _figures(self, result: Clustering) -> dict[str, float | None]:
         """Those that have been computed."""
-        figures: dict[str, float | None] = {"clusters": len(result)}
+        run = run_of(result.provenance)
+        evaluation = self.bench.studies.evaluation(self.workspace, result)
+        figures = {"clusters": len(result), "seconds": run.seconds if run else None}
         if isinstance(study := self._study(result), Study):
             figures |= study.quality.overall
-        return figures | self.bench.studies.measures(self.workspace, result)
+        return figures | (evaluation.external if evaluation else {})
 
     def _listed(self) -> list[Clustering]:
-        results, order = self._candidates, self.order
-        if order:
-            results.sort(key=lambda each: -(self._figures(each).get(order) or 0))
-        self.lister.resize(len(results))
-        self.lister.cursor = next(
-            (i for i, each in enumerate(results) if each is self.workspace.result), 0
-        )
-        return results
+        workspace = self.workspace
+        results = list(dict.fromkeys([*workspace.candidates.values(), workspace.result]))
+        listed = [each for each in results if each is not None]
+        if order := self.order:
+            sign = 1 if order in _LOWER_IS_BETTER else -1
+            listed.sort(key=lambda each: sign * (self._figures(each).get(order) or 0))
+        return listed
+
+    def _is_standard(self, result: Clustering) -> bool:
+        return result in (self.workspace.standard.truth, self.workspace.standard.classes)
+
+    def _best(self, results: Sequence[Clustering]) -> dict[str, list[Clustering]]:
+        """For each figure that has a better end, those that reach it; unless all do."""
+        rivals = {
+            each: self._figures(each)
+            for each in results
+            if not self._is_standard(each) and len(each)
+        }
+        best = {}
+        for key in (key for key in self._keys if key not in _NEITHER):
+            sign = -1 if key in _LOWER_IS_BETTER else 1
+            known = {
+                each: sign * value
+                for each, own in rivals.items()
+                if (value := own.get(key)) is not None
+            }
+            top = max(known.values(), default=0.0)
+            winners = [
+                each
+                for each, value in known.items()
+                if _spelled(key, abs(value)) == _spelled(key, abs(top)) and value * top >= 0
+            ]
+            best[key] = winners if len(winners) < len(known) else []
+        return best
 
     @property
     def _result(self) -> Clustering:
         if (result := self.workspace.result) is None:
-            raise InputError(_EMPTY.replace("\n", " "))
+            raise InputError(self._why_empty().replace("\n", " "))
         return result
 
-    def paint(self, canvas: Canvas) -> None:
-        if not (results := self._listed()):
-            canvas.notice("Clustering…\nEsc stops." if self.bench.is_adding_results else _EMPTY)
-            return
-        top, bottom = canvas.above(
-            min(len(results) + 3, canvas.height * 9 // 20) if canvas.height >= 14 else canvas.height
-        )
-        for name, place in self.arrange(canvas, table=top, details=bottom).items():
-            if name == "table":
-                self._paint_table(place, results)
-            else:
-                self._paint_details(place)
+    def _why_empty(self) -> str:
+        keys = self.desk.key_for
+        way_out = f"{keys('run')} runs an algorithm, and {keys('import')} imports a result"
+        return f"There is no clustering yet.\n{way_out}."
 
-    def _paint_table(self, canvas: Canvas, results: list[Clustering]) -> None:
-        theme, standard, names = canvas.theme, self.workspace.standard, short_names(results)
-        keys = [
-            key for key in _HEADINGS if key not in MEASURES or standard.truth or standard.classes
+    def heading(self) -> Line:
+        standard = self.workspace.standard
+        if standard.truth or standard.classes:
+            return [(cut(standard.caption, self.app.size.width - 38), self.pens.dim)]
+        return [
+            (f"no truth to measure against; {self.desk.key_for('truth')} names one", self.pens.dim)
         ]
-        self.first = min(max(self.first, 0), len(keys) - 1)
-        lead = min(max(12, *map(width_of, names)) + 1, canvas.width // 3)
-        widths = {
-            key: max(6, len(_HEADINGS[key]) + 1) + (key == self.order) for key in keys[self.first :]
-        }
-        while sum(widths.values()) > canvas.width - lead - 4 and len(widths) > 1:
-            widths.popitem()
-        more_left = "←" if self.first else ""
-        more_right = "" if keys[-1] in widths else "→"
-        corner = f"{more_left}{more_right} {self.lister.place}".strip()
-        inner = canvas.frame(
-            count(len(results), "result"),
-            self.pane == "table",
-            note=standard.caption,
-            corner=corner,
-        )
 
-        def line(at: int) -> Line:
-            figures, tag = self._figures(results[at]), "●" if results[at] is self.compared else " "
-            cells = "".join(
-                fit(figure(figures[key]) if key in figures else "…", width, True)
-                for key, width in widths.items()
+    def show(self) -> None:
+        if not (results := self._listed()):
+            self.notice(
+                "Clustering…\nEsc stops." if self.bench.is_adding_results else self._why_empty()
             )
-            return [(tag, theme.selected), (fit(names[at], lead), theme.text), (cells, theme.text)]
-
-        header = "".join(
-            fit(f"▼{_HEADINGS[key]}" if key == self.order else _HEADINGS[key], width, True)
-            for key, width in widths.items()
+            return
+        curve, best = self._curve(self.is_wide), self._best(results)
+        is_comparing = self.compared is not self._result and self.compared in results
+        has_curve = curve and (self.pruning or not is_comparing)
+        self.lay_out(
+            [] if has_curve else self.curve,
+            self.details if self.pruning and self.pane == "table" else [],
         )
-        self.lister.paint(
-            inner,
-            len(results),
-            line,
-            self.pane == "table",
-            " " * (lead + 1) + header,
-            lambda: self._go_to(results),
+        self._show_table(results, best)
+        self._show_details(self.compared if is_comparing else None, best)
+        if curve and has_curve:
+            with self.curve.drawing() as canvas:
+                draw_curve(canvas, *curve)
+            self.curve.label(curve[0].title, f"→ {curve[0].across}")
+
+    def _show_table(self, results: list[Clustering], best: dict[str, list[Clustering]]) -> None:
+        pens, keys, names = self.pens, self._keys, short_names(results)
+        evaluation = self.bench.studies.evaluation(self.workspace, self._result)
+        has_chance = any(key in MEANINGS for key in keys)
+        figures = [self._figures(each) for each in results]
+
+        def cell(row: int, column: int) -> Span:
+            key = keys[column - 1]
+            if row == len(results):
+                level = evaluation.chance(key) if evaluation and key in MEANINGS else None
+                return (
+                    "" if level is None else f"{figure(max(level, 0.0))} "
+                ) if column else "chance", pens.dim
+            if not column:
+                tag = "● " if results[row] is self.compared else ""
+                is_standard = self._is_standard(results[row])
+                return tag + names[row] + (
+                    " (truth)" if is_standard else ""
+                ), pens.dim if is_standard else pens.text
+            text = _spelled(key, figures[row][key]) if key in figures[row] else "…"
+            return (
+                (f"{text}*", pens.accent | BOLD)
+                if results[row] in best.get(key, ())
+                else (f"{text} ", pens.text)
+            )
+
+        lead = min(self.size.width // 4, max(8, *(width_of(name) + 2 for name in names)))
+        titles = (("▼" if key == self.order else "") + _HEADINGS[key] + " " for key in keys)
+        headings = [
+            Heading(title, max(7 if "time" in title else 5, len(title)), True) for title in titles
+        ]
+        self.table.styles.height = min(len(results) + has_chance, 18 if self.is_tall else 7) + 3
+        self.table.cursor = results.index(self._result)
+        self.table.show([Heading("", max(lead, 1)), *headings], len(results) + has_chance, cell)
+        self.table.label(count(len(results), "result"), f"* best {self.table.place}".strip())
+        key = self._key
+        better = (
+            ""
+            if key in _NEITHER
+            else "; lower is better"
+            if key in _LOWER_IS_BETTER
+            else "; 1 is best"
+        )
+        self.caption.show(
+            [(_HEADINGS[key], pens.text | BOLD), (f": {_MEANINGS[key]}{better}", pens.text)]
         )
 
-    def _go_to(self, results: list[Clustering]) -> None:
-        self.bench.look(result=self.workspace.key_of(results[self.lister.cursor]))
+    def _follow(self) -> None:
+        results = self._listed()
+        self.bench.look(
+            result=self.workspace.key_of(results[min(self.table.cursor, len(results) - 1)]),
+            cluster=0,
+        )
         self.pruning = None
-        self.page.top = 0
 
     @staticmethod
     def _coverage(cover: Cover, kept: int) -> tuple[Curve, int]:
         covered = cover.covered * (cover.quality.overall["object_coverage"] or 0)
-        title = (
-            f"{kept:,} of {len(cover.quality.clustering):,} clusters cover "
-            f"{covered[kept - 1]:.1%} of the rows"
-        )
+        total = len(cover.quality.clustering)
+        title = f"{kept:,} of {total:,} clusters cover {covered[kept - 1]:.1%} of the rows"
         return Curve(title, "clusters kept", np.arange(1, len(covered) + 1), covered), kept - 1
 
-    def _curve(self, roomy: bool = True) -> tuple[Curve, int] | None:
+    def _curve(self, is_roomy: bool = True) -> tuple[Curve, int] | None:
         """Coverage against clusters, or a sweep; and the point in focus."""
         if self.pruning:
             return self._coverage(*self.pruning)
-        key = self.order or "clusters"
         parameter, runs = sweep_through(self._result, self.workspace.results)
         if not runs:
             study = self._study(self._result)
-            if roomy and isinstance(study, Study) and study.clusters:
+            if is_roomy and isinstance(study, Study) and study.clusters:
                 cover = self.scenery.memo.get(Cover.of, study.quality)
                 return self._coverage(cover, len(cover.order)) if cover else None
             return None
-        xs, ys = np.array([(value, self._figures(each).get(key) or 0) for value, each in runs]).T
+        xs, ys = np.array([(x, self._figures(each).get(self._key) or 0) for x, each in runs]).T
         at = next((i for i, (_, each) in enumerate(runs) if each is self._result), 0)
-        return Curve(f"{key.replace('_', ' ')} by {parameter}", parameter, xs, ys), at
+        return Curve(f"{_HEADINGS[self._key]} by {parameter}", parameter, xs, ys), at
 
-    def _paint_details(self, canvas: Canvas) -> None:
-        result, active = self._result, self.pane == "details"
-        other = (
-            self.compared
-            if self.compared is not result and self.compared in self._candidates
-            else None
+    def _show_details(self, other: Clustering | None, best: dict[str, list[Clustering]]) -> None:
+        result, pens, room = self._result, self.pens, self.details.room
+        self.details.label(
+            cut(result.name if other is None else f"{other.name} → {result.name}", room - 2)
         )
-        if (
-            (curve := self._curve(canvas.width >= 130))
-            and (self.pruning or other is None)
-            and canvas.width >= 50
-        ):
-            canvas, side = canvas.beside(
-                0 if self.pruning and canvas.width < 130 else canvas.width * 11 // 20
-            )
-            draw_curve(
-                side.frame(
-                    curve[0].title,
-                    bool(self.pruning),
-                    note="enter adds this as a result" if self.pruning else "",
-                ),
-                *curve,
-            )
-        inner = canvas.frame(
-            result.name if other is None else f"{other.name} → {result.name}", active
-        ).part(1, 0)
         study = self._study(result)
         theirs = study if other is None else self._study(other)
-        if isinstance(study, Unavailable):
-            inner.notice(study.reason)
-        elif isinstance(theirs, Unavailable):
-            inner.notice(theirs.reason)
+        lines: list[Line] = []
+        if not isinstance(study, Study) or not isinstance(theirs, Study):
+            reasons = [each.reason for each in (study, theirs) if isinstance(each, Unavailable)]
+            lines = [[(reasons[0], pens.dim)]]
         elif other is None:
-            self.page.paint(inner, criteria_lines(study, inner))
+            wins = [_HEADINGS[key] for key, winners in best.items() if result in winners]
+            evaluation = self.bench.studies.evaluation(self.workspace, result)
+            lines = verdict_lines(study, evaluation, wins, pens, room)
         else:
             rows = theirs.quality.cells.rows, study.quality.cells.rows
             if (links := self.scenery.memo.get(correspond, *rows)) is not None:
-                self.page.paint(inner, comparison_lines(theirs, study, links, inner))
+                lines = comparison_lines(theirs, study, links, pens, room)
+        self.details.show(lines)
 
     def plots(self) -> Sequence[Plot]:
-        if curve := self._curve():
+        if self.curve.display and (curve := self._curve()):
             return [curve[0]]
-        results, key = self._listed(), self.order or "object_coverage"
-        return [
-            Bars(
-                key.replace("_", " "),
-                short_names(results),
-                np.array([self._figures(each).get(key) or 0 for each in results]),
-            )
-        ]
+        results = self._listed()
+        values = np.array([self._figures(each).get(self._key) or 0 for each in results])
+        return [Bars(_HEADINGS[self._key], short_names(results), values)]
 
     def text(self) -> str:
         return self._result.name
@@ -262,93 +316,50 @@ class ResultsTab(Tab):
                 cover,
                 min(max(1, kept + (across - down) * (10 if far else 1)), len(cover.order)),
             )
-        elif self.pane == "details":
-            self.page.move(down, far)
-        elif results := self._listed():
-            self.first += across * (4 if far else 1)
-            self.lister.move(down, far)
-            self._go_to(results)
+        elif self._listed():
+            super().move(across, down, far)
 
     def back(self) -> bool:
         was = self.pruning is not None or self.compared is not None
         self.pruning = self.compared = None
         return was or super().back()
 
-    def do_run(self) -> None:
-        def run(spec: str) -> None:
-            self.bench.cluster(algorithms_of([spec]))
-
-        def fill(unit: type[Algorithm]) -> None:
-            provenances = (result.provenance for result in reversed(self.workspace.results))
-            earlier = (each.spec for each in provenances if isinstance(each, Run))
-            start = next((spec for spec in earlier if spec.startswith(f"{unit.name}:")), unit.name)
-            self.host.ask(
-                Form(
-                    parse_spec(start, ALGORITHMS, "algorithm"),
-                    run,
-                    "A list such as 5/10/20 sweeps.",
-                )
-            )
-
-        self.host.ask(
-            Picker("run", [(name, unit.summary(), unit) for name, unit in ALGORITHMS.items()], fill)
-        )
-
-    def do_import(self, as_truth: bool = False) -> None:
+    def action_truth(self) -> None:
         def load(text: str) -> None:
-            self.bench.load(os.path.expanduser(text), as_truth)
+            self.bench.load(os.path.expanduser(text), as_truth=True)
 
-        about = (
-            "A file of subtui, OpenSubspace or R, a folder of ELKI, a CSV of labels, or a column."
-        )
-        self.host.ask(Prompt("the truth" if as_truth else "import", load, about=about))
+        def take(name: str) -> None:
+            self.bench.edit(edits.set_truth, from_column(table, table.find(name)))
 
-    def do_truth(self) -> None:
-        self.do_import(as_truth=True)
-
-    def do_order(self) -> None:
-        choices: list[tuple[str, str, str | None]] = [
-            (key.replace("_", " "), CRITERIA.get(key, ""), key) for key in _HEADINGS
-        ]
-        self.host.ask(
-            Picker(
-                "sort by",
-                [*choices, ("nothing", "as they were made", None)],
-                partial(setattr, self, "order"),
-            )
+        table = self.workspace.whole.table
+        choices = [(key.name, "a column", key.name) for key in self.scenery.label_keys()]
+        self.desk.ask(
+            Picker("the truth", choices, take, load, "Choose a column, or type a file's path.")
         )
 
-    def do_toggle(self) -> None:
+    def _sort_by(self, column: int) -> None:
+        key = self._keys[column - 1] if column else None
+        self.order = None if key == self.order else key
+
+    def action_order(self) -> None:
+        self._sort_by(self.table.column)
+
+    def action_pick(self) -> None:
         self.compared = None if self.compared is self._result else self._result
-        self.host.say(
-            "" if self.compared is None else "move to another result to compare it with this one"
-        )
+        if self.compared is not None:
+            self.desk.say("move to another result to compare it with this one")
 
-    def do_prune(self) -> None:
+    def action_prune(self) -> None:
         if isinstance(study := self._study(self._result), Unavailable):
             raise InputError(study.reason)
         if not study.clusters:
             raise InputError("it has no cluster")
-        cover = Cover.of(study.quality)
+        cover, self.pane = Cover.of(study.quality), "table"
         self.pruning = None if self.pruning else (cover, len(cover.order))
 
-    def do_enter(self) -> None:
+    async def action_enter(self) -> None:
         if self.pruning:
             self.bench.edit(edits.add_result, self.pruning[0].pruned(self.pruning[1]))
             self.pruning = None
         else:
-            self.host.open("clusters")
-
-    def do_adopt(self) -> None:
-        self.bench.edit(edits.adopt, self._result)
-        self.host.say("marked; u undoes")
-
-    def do_remove(self) -> None:
-        result = self._result
-        self.host.ask(
-            Picker(
-                f"remove {result.name}",
-                [("remove it", "", result)],
-                lambda chosen: self.bench.edit(edits.remove_result, chosen),
-            )
-        )
+            await self.desk.open("clusters")

@@ -1,1 +1,1 @@
-"""Parts that tabs draw with."""
+"""The panes that views are made of."""

@@ -4,98 +4,90 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import isnan
 
-from subtui.model.table import Subspace, Table
-from subtui.tui.canvas import Canvas, Line, spark, width_of
-from subtui.tui.theme import BOLD, letter
-from subtui.tui.widgets.plot import draw_rows
-from subtui.views.dimensions import columns_that_matter, log_share
+from subtui.model.table import Subspace
+from subtui.tui.lines import Line, title_for
+from subtui.tui.pens import BOLD, Pen, Pens, colour_of, letter
+from subtui.tui.plots.canvas import Canvas, spark
+from subtui.tui.plots.rows import draw_thumbnail
+from subtui.tui.widgets.picture import Picture
 from subtui.views.ink import Ink
 from subtui.workspace.scenery import Scenery
 
-SHARE_ROOM = 6
+GLYPH_LABEL = "columns "
 
 
 @dataclass(frozen=True)
 class Glyph:
-    """A bar for each of `columns`; those in `lit` are highlighted. `share` is the orange bar."""
+    """A bar for each of `columns`; those in `lit` are highlighted."""
 
     columns: Sequence[int]
     heights: Mapping[int, float]
     lit: Collection[int] = ()
-    share: tuple[int, int] | None = None
-
-    @classmethod
-    def of(cls, table: Table, subspace: Subspace, room: int) -> "Glyph":
-        return cls(
-            columns_that_matter(table.features, [subspace], room), dict.fromkeys(subspace, 0.5)
-        )
 
     def paint(self, canvas: Canvas) -> None:
-        theme, room = canvas.theme, canvas.width - (SHARE_ROOM if self.share else 0)
-        each = 2 if 2 * len(self.columns) <= room else 1
-        for i, column in enumerate(self.columns[: max(room, 0)]):
+        pens, start = canvas.pens, canvas.text(0, 0, GLYPH_LABEL, canvas.pens.dim)
+        each = 2 if 2 * len(self.columns) <= canvas.width - start else 1
+        for i, column in enumerate(self.columns):
             height = self.heights.get(column, 0)
-            pen = theme.text | BOLD if column in self.lit else theme.faded(theme.dim, 0.25)
+            pen = pens.text | BOLD if column in self.lit else pens.faded(pens.dim, 0.25)
             canvas.text(
-                each * i, 0, spark([height]) if height else "·", pen if height else theme.line
-            )
-        if self.share:
-            canvas.right(
+                start + each * i,
                 0,
-                f"{spark([log_share(*self.share)])}{self.share[0]:>{len(str(self.share[1]))}}",
-                theme.share,
+                spark([height]) if height else "·",
+                pen if height else pens.line,
             )
-
-
-def split_names(names: Sequence[str], first: int, second: int) -> tuple[str, str]:
-    """The names over two lines of those widths; the second counts any that do not fit."""
-    on_top = 1
-    while on_top < len(names) and width_of(" · ".join(names[: on_top + 1])) <= first:
-        on_top += 1
-    rest = names[on_top:]
-    for shown in range(min(len(rest), 12), 0, -1):
-        below = " · ".join(rest[:shown]) + (f" +{len(rest) - shown}" if shown < len(rest) else "")
-        if width_of(below) <= second or len(rest) == 1:
-            return " · ".join(names[:on_top]), below
-    return " · ".join(names[:on_top]), f"+{len(rest)}" if rest else ""
 
 
 def score_text(score: float | None) -> str:
-    return "…" if score is None else "no score" if isnan(score) else f"{score:.2f}"
+    return "…" if score is None else "none" if isnan(score) else f"{score:.2f}"
 
 
-def draw_card(
-    canvas: Canvas,
-    scenery: Scenery,
-    subspace: Subspace,
-    focused: bool = False,
-    glyph: Glyph | None = None,
-    tag: str | None = None,
-    ink: Ink | None = None,
-) -> None:
-    """The frame has the colour of the subspace's group, and `tag` is by default its letter."""
-    stage = scenery.workspace.stage
-    group = stage.group_of(subspace)
+def tag_of(scenery: Scenery, subspace: Subspace, tag: str | None = None) -> str:
+    """By default its group's letter; with a star if it is pinned."""
+    stage, subspace = scenery.workspace.stage, tuple(sorted(subspace))
     if tag is None:
-        tag = "" if group is None else letter(group)
-    if subspace in stage.pinned:
-        tag += "*"
-    tag = f"{tag} ".lstrip()
-    score = score_text(scenery.score(subspace))
-    names = stage.table.names(subspace)
-    top, bottom = split_names(names, canvas.width - 3 - len(tag), canvas.width - 5 - len(score))
-    if bottom and width_of(tag + top) < canvas.width - 4:
-        top += " ·"
-    pen = None if group is None else canvas.theme.of(group)
-    inner = canvas.frame(tag + top, focused, pen, bottom, score)
-    if glyph:
-        strip, inner = inner.above(1)
-        glyph.paint(strip)
-    draw_rows(inner, scenery.projection(subspace), ink or scenery.ink())
+        tag = "" if (group := stage.group_of(subspace)) is None else letter(group)
+    return f"{tag}{'*' if subspace in stage.pinned else ''} ".lstrip()
 
 
-def describe(scenery: Scenery, subspace: Subspace, canvas: Canvas) -> Line:
+class Card(Picture, can_focus=False):
+    """Its gallery has the focus for it."""
+
+    _frame: object = None
+
+    def frame(self, pen: Pen, is_current: bool) -> None:
+        if (frame := (pen, is_current, self.pens)) != self._frame:
+            self._frame, styles = frame, self.styles
+            line = pen if is_current else self.pens.faded(pen, 0.35)
+            styles.border = ("heavy" if is_current else "round", colour_of(line))
+            styles.border_title_color = colour_of(pen)
+            styles.border_title_style = "bold reverse" if is_current else "none"
+
+    def show(
+        self,
+        scenery: Scenery,
+        subspace: Subspace,
+        is_current: bool = False,
+        glyph: Glyph | None = None,
+        tag: str | None = None,
+        ink: Ink | None = None,
+        note: str = "",
+    ) -> None:
+        """The frame has the colour of the subspace's group. The `note` goes before the score."""
+        stage, tag = scenery.workspace.stage, tag_of(scenery, subspace, tag)
+        group = stage.group_of(subspace)
+        self.frame(self.pens.dim if group is None else self.pens.of(group), is_current)
+        title = tag + title_for(stage.table.names(subspace), self.size.width - 4 - len(tag))
+        self.label(title, f"{note} score {score_text(scenery.score(subspace))}".strip())
+        with self.drawing() as canvas:
+            if glyph:
+                strip, canvas = canvas.above(1)
+                glyph.paint(strip)
+            draw_thumbnail(canvas, scenery.projection(subspace), ink or scenery.ink())
+
+
+def describe(scenery: Scenery, subspace: Subspace, pens: Pens) -> Line:
     """A subspace's columns in full, and the rows that its picture shows."""
-    projection, theme = scenery.projection(subspace), canvas.theme
+    projection = scenery.projection(subspace)
     rows = f"  {projection.caption}" if projection else ""
-    return [(f" {scenery.workspace.table.title(subspace)}", theme.text | BOLD), (rows, theme.dim)]
+    return [(scenery.workspace.table.title(subspace), pens.text | BOLD), (rows, pens.dim)]

@@ -229,9 +229,10 @@ def _view_from(record: Record, table: Table) -> View:
         return Key(Kind(saved[0]), str(saved[1]))
 
     names, projection = {column.name for column in table.columns}, record["projection"]
+    numbers = {column.name for column in table.columns if column.numeric}
     return View(
         tab=str(record["tab"]),
-        focus=tuple(j for j in table.features if table.columns[j].name in record["focus"]),
+        focus=table.positions(name for name in record["focus"] if name in numbers),
         result=key_from(record["result"]),
         colour=key_from(record["colour"]),
         projection=projection and parse_spec(projection, METHODS, "projection"),

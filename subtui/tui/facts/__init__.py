@@ -1,0 +1,1 @@
+"""What there is to say about things, as lines of text."""

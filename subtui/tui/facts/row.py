@@ -1,0 +1,18 @@
+"""All the cells of one row."""
+
+from subtui.model.table import Column, Table
+from subtui.model.text import number
+from subtui.tui.dialogs import Reader
+
+_LISTED = 2000  # columns; nobody scrolls through more
+
+
+def row_reader(table: Table, row: int) -> Reader:
+    cells = (f"{column.name}: {column.cell(row)}" for column in table.columns[:_LISTED])
+    return Reader(table.row_name(row), "\n".join(cell.replace("\n", " ") for cell in cells))
+
+
+def short_cell(column: Column, row: int) -> str:
+    """As in the file, but a long number is rounded."""
+    text = column.cell(row)
+    return number(column.values[row], 5) if column.numeric and len(text) > 8 else text
