@@ -3,11 +3,20 @@
 import asyncio
 from typing import ClassVar
 
+import textual.app
 from textual.widgets import Static
 
 from subtui.api.exploring import make_app
 from subtui.files.samples import SAMPLES
 from subtui.model.errors import InputError
+from subtui.tui.keymap import TABS, VIEWS
+
+
+async def _no_wait(_):
+    """Pilot would wait for an idle processor at each key. So a typed word comes as one burst."""
+
+
+textual.app.wait_for_idle = _no_wait
 
 
 def keys_of(text):
@@ -63,7 +72,10 @@ class Driver:
 
     @property
     def strips(self):
-        return self.app.screen._compositor.render_strips()
+        async def render():
+            return self.app.screen._compositor.render_strips()
+
+        return self._loop.run(render())
 
     @property
     def text(self):
@@ -116,12 +128,24 @@ class Driver:
         return self.settle()
 
     def press(self, keys, waits=True):
-        """Unless it `waits`, the next key does not wait for work in the background."""
+        """A view's name stands for its tab's digit, as often as it takes to get there.
+
+        Unless it `waits`, the next key does not wait for work in the background.
+        """
         for word in keys.split():
+            if word in VIEWS:
+                self._open(word, waits)
+                continue
             self._loop.run(self.pilot.press(*keys_of(word)))
             self.presses += 1
             self.settle(waits)
         return self
+
+    def _open(self, view, waits):
+        for _ in TABS[VIEWS[view]]:
+            if self.desk.current != view:
+                self.press(str(1 + list(TABS).index(VIEWS[view])), waits)
+        assert self.desk.current == view
 
     def place_of(self, text):
         for y, strip in enumerate(self.strips):

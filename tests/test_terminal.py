@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shlex
 import shutil
 import signal
 import subprocess
@@ -99,7 +100,7 @@ def test_the_keyboard_works_with_a_table_on_standard_input():
         Terminal([*PROGRAM, "-", "--tab", "data"], stdin=file) as terminal,
     ):
         mark(terminal)
-        terminal.send("vrich\ry")
+        terminal.send("vrich\rC")
         terminal.expect("\x1b]52;c;")
         terminal.send("q")
         assert terminal.end() == 0
@@ -136,3 +137,27 @@ def test_an_interrupted_run_saves_what_is_finished(tmp_path, number, status):
             assert terminal.process.wait(20) == status
     work = saved.load(tmp_path / "w.subtui")
     assert work.partial and [each.name for each in work.results] == ["clique:xi=10,tau=0.05"]
+
+
+def test_the_screen_is_drawn_though_standard_error_goes_to_a_log(tmp_path):
+    def log_errors():
+        os.dup2(os.open(tmp_path / "log", os.O_WRONLY | os.O_CREAT), 2)
+
+    with Terminal(GLASS, before=log_errors) as terminal:
+        terminal.expect("searched")
+        terminal.send("q")
+        assert terminal.end() == 0 and terminal.restored
+    assert not (tmp_path / "log").read_text()
+
+
+def test_ctrl_z_gives_the_terminal_to_the_shell_and_fg_takes_it_back():
+    with Terminal(["bash", "--norc", "-i"], PS1="ready> ", HISTFILE="") as terminal:
+        terminal.send(shlex.join(map(str, GLASS)) + "\r")
+        terminal.expect("searched")
+        terminal.send("\x1a")
+        terminal.expect("Stopped")
+        assert terminal.output.rfind(b"\x1b[?1049l") > terminal.output.rfind(b"\x1b[?1049h")
+        terminal.send("fg\r")
+        terminal.expect("searched")
+        terminal.send("q")
+        terminal.expect("ready> ")

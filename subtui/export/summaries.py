@@ -24,8 +24,8 @@ _SAMPLE = 20_000
 _MATCHES = 0.75  # the NMI from which two groupings are the same but for a few rows
 _STABLE = 0.5  # the stability under which an alternative is only a hint
 _SURENESS = {
-    Evidence.SEPARATE: "with clear gaps",
-    Evidence.OVERLAPPING: "no gaps, but beyond chance",
+    Evidence.SEPARATE: "beyond chance, with clear gaps",
+    Evidence.OVERLAPPING: "beyond chance, without gaps",
 }
 _BASELINES = "in brackets, the same clusters on shuffled rows; trivial is one cluster of everything"
 
@@ -73,9 +73,7 @@ def finding(prepared: Prepared, clustering: Clustering) -> str:
     elif found.evidence is Evidence.NONE:
         sentence = f"Nothing beats chance. These {size} segments only cut one cloud, by {by}."
     else:
-        sure = _SURENESS[found.evidence] + (
-            "" if found.stability >= _STABLE else ", but may not recur"
-        )
+        sure = _SURENESS[found.evidence] + ("" if found.stability >= _STABLE else "; may not recur")
         sentence = f"{rows} fall into {size} {found.evidence} groups by {by} ({sure})."
     if match := matching_column(prepared, clustering):
         verb = "match" if match[1] >= _MATCHES else "partly follow"

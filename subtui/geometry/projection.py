@@ -71,7 +71,7 @@ class Projection:
             remarks["off the axes"] = len(complete) - int(placed)
         else:
             filled = len(self.rows) - len(table.complete(self.subspace, self.rows))
-            remarks = {"placed despite empty cells": filled}
+            remarks = {"partly empty": filled}
         drawn = f"{len(self.rows):,} of {total:,}" if len(self.rows) < total else f"{total:,}"
         said = (f"{amount:,} {words}" for words, amount in remarks.items() if amount)
         return "; ".join([f"{drawn} rows", *said])
@@ -134,7 +134,8 @@ def _distribution(values: Array) -> Placer:
 
 
 def _on_axes(axes: Sequence[Axis], rows: Array) -> Array:
-    return np.array([axis.places(rows) for axis in axes])
+    """Without an axis, as in a table of text, no row has a place."""
+    return np.array([axis.places(rows) for axis in axes] or np.full((2, len(rows)), np.nan))
 
 
 def filled_coordinates(prepared: Prepared, subspace: Subspace) -> Coordinates:

@@ -1,17 +1,18 @@
 """The screen that holds the views, and keeps them showing the workspace."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from inspect import isawaitable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.message import Message
 from textual.screen import Screen
-from textual.widgets import Footer, Tab
+from textual.widgets import Footer
 
 from subtui.model.errors import InputError
 from subtui.tui import status
@@ -205,9 +206,9 @@ class Desk(Screen[None], inherit_bindings=False):
     async def _pane_changed(self, event: Pane.Changed) -> None:
         await self.attempt(event.action or bool)
 
-    async def on_click(self, event: events.Click) -> None:
-        if isinstance(event.widget, Tab) and (name := event.widget.id):
-            await self.attempt(lambda: self.open(name) if name in VIEWS else self.open_tab(name))
+    @on(TabBar.Picked)
+    async def _tab_picked(self, event: TabBar.Picked) -> None:
+        await self.attempt(partial(self.open if event.name in VIEWS else self.open_tab, event.name))
 
     def on_screen_resume(self) -> None:
         self.update_soon()

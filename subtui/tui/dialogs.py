@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Button, Input, Label, OptionList, SelectionList, Static
+from textual.widgets import Button, Input, Label, OptionList, Static
 
 from subtui.model.errors import InputError
 from subtui.model.spec import Unit, parse_spec, spell
@@ -22,10 +22,14 @@ U = TypeVar("U", bound=Unit)
 _LISTED = 200  # choices; typing narrows them to any of the others
 
 
-def _input(text: str = "", placeholder: str = "") -> Input:
-    field = Input(text, placeholder=placeholder)
-    field.cursor_blink = False  # an idle screen sends nothing
-    return field
+class _Field(Input):
+    def on_mount(self) -> None:
+        self.cursor_blink = False  # an idle screen sends nothing
+
+
+class _WithoutSpace(_Field):
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return key != "space" and super().check_consume_key(key, character)
 
 
 def _about(text: str) -> Static:
@@ -80,7 +84,7 @@ class Prompt(Dialog):
         self, title: str, on_text: Callable[[str], object], text: str = "", about: str = ""
     ) -> None:
         super().__init__(title)
-        self._on_text, self._field, self._about = on_text, _input(text), about
+        self._on_text, self._field, self._about = on_text, _Field(text), about
 
     def content(self) -> ComposeResult:
         yield self._field
@@ -119,12 +123,9 @@ class Picker(Dialog, Generic[Value]):
         super().__init__(title)
         self._choices = [Choice(*each) for each in choices]
         self._on_pick, self._on_text, self._about = on_pick, on_text, about
-        self._query, self._list = _input(placeholder="type to narrow"), self._new_list()
+        self._query, self._list = _Field(placeholder="type to narrow"), OptionList()
         self._list.can_focus = False
         self._shown: list[Choice[Value]] = []
-
-    def _new_list(self) -> OptionList:
-        return OptionList()
 
     def content(self) -> ComposeResult:
         if self._about:
@@ -147,26 +148,25 @@ class Picker(Dialog, Generic[Value]):
         self._shown = (sorted(found, key=rank) if text else found)[:_LISTED]
         details = max((width_of(choice.detail) for choice in self._shown), default=0)
         width = min(max((width_of(c.name) for c in self._shown), default=0), max(28, 68 - details))
-        self._list.clear_options()
-        self._fill(
-            [
-                Text.assemble(fit(name, width + 2), (printable(detail), "dim"))
-                for name, detail, _ in self._shown
-            ]
+        self._list.set_options(
+            Text.assemble(self._prefix(c), fit(c.name, width + 2), (printable(c.detail), "dim"))
+            for c in self._shown
         )
         self._list.highlighted = 0 if self._shown else None
         counted = f"{len(self._shown)} of {len(found):,}" if len(found) > _LISTED else ""
         nothing = "enter takes it as typed" if self._on_text else "nothing matches"
         self.query_one("#box").border_subtitle = counted if found else nothing
 
-    def _fill(self, prompts: list[Text]) -> None:
-        self._list.add_options(prompts)
+    def _prefix(self, choice: Choice[Value]) -> str:
+        return ""
 
     async def action_move(self, action: str) -> None:
         await self._list.run_action(action)
 
-    @on(OptionList.OptionSelected)
-    def _clicked(self) -> None:
+    def on_option_list_option_selected(self) -> None:
+        self._take_click()
+
+    def _take_click(self) -> None:
         self.action_confirm()
 
     def answer(self) -> None:
@@ -179,7 +179,7 @@ class Picker(Dialog, Generic[Value]):
 
 
 class Checklist(Picker[int]):
-    """Tick any number of choices."""
+    """Tick any number of choices. A tick is a character, so that it shows without colours."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "tick", priority=True),
@@ -194,33 +194,30 @@ class Checklist(Picker[int]):
         ticked: Sequence[int],
         on_done: Callable[[list[int]], object],
     ) -> None:
-        self._boxes = SelectionList[int]()
         super().__init__(title, choices, bool)
         self._ticked, self._on_done = set(ticked), on_done
+        self._query = _WithoutSpace(placeholder=self._query.placeholder)
 
-    def _new_list(self) -> OptionList:
-        return self._boxes
-
-    def _fill(self, prompts: list[Text]) -> None:
-        pairs = zip(prompts, self._shown, strict=True)
-        self._boxes.add_options((text, c.value, c.value in self._ticked) for text, c in pairs)
-
-    @on(SelectionList.SelectionToggled)
-    def _note_ticks(self) -> None:
-        self._ticked -= {choice.value for choice in self._shown}
-        self._ticked |= set(self._boxes.selected)
+    def _prefix(self, choice: Choice[int]) -> str:
+        return "[x] " if choice.value in self._ticked else "[ ] "
 
     def action_tick(self) -> None:
-        if (at := self._boxes.highlighted) is not None:
-            self._boxes.toggle(self._shown[at].value)
-            self._note_ticks()
+        if (at := self._list.highlighted) is not None:
+            self._ticked ^= {self._shown[at].value}
         self._query.value = ""
+        self._narrow()
+        self._list.highlighted = at
 
     def action_untick_all(self) -> None:
         self._ticked.clear()
-        self._boxes.deselect_all()
+        self._narrow()
+
+    def _take_click(self) -> None:
+        self.action_tick()
 
     def answer(self) -> None:
+        if self._query.value and not self._shown:
+            super().answer()
         if self._query.value:
             self.action_tick()
         self._on_done(sorted(self._ticked))
@@ -238,7 +235,7 @@ class Form(Dialog):
     def __init__(self, unit: Unit, on_spec: Callable[[str], object], about: str = "") -> None:
         super().__init__(unit.name)
         self._unit, self._on_spec, self._about = unit, on_spec, f"{unit.summary()} {about}"
-        self._fields = {each: _input(spell(getattr(unit, each.name))) for each in unit.parameters()}
+        self._fields = {each: _Field(spell(getattr(unit, each.name))) for each in unit.parameters()}
 
     def content(self) -> ComposeResult:
         yield _about(self._about)

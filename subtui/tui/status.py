@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from subtui.model.text import count
+from subtui.model.text import count, number
 from subtui.tui.keymap import Key, shown
 from subtui.tui.lines import Line, Span, cut, width_of
 from subtui.tui.pens import Pens
@@ -21,6 +21,8 @@ _MORE = " +99"
 def legend(colouring: Colouring, pens: Pens, width: int) -> Line:
     names, line = colouring.names, [(f"{cut(colouring.title, width // 4)}:", pens.dim)]
     width -= width_of(line[0][0])
+    if colouring.edges and sum(width_of(name) + 3 for name in names) > width:
+        return [*line, *_ramp(colouring, pens)]
     lengths = sorted(map(width_of, names))
     room = _SHORTEST_NAME
     while room < max(lengths, default=0) and sum(min(n, room + 1) + 3 for n in lengths) <= width:
@@ -31,6 +33,14 @@ def legend(colouring: Colouring, pens: Pens, width: int) -> Line:
         if width < (len(_MORE) if i < len(names) - 1 else 0):
             return [*line, (f" +{len(names) - i}", pens.dim)]
         line.append((entry, pens.of(colour)))
+    return line
+
+
+def _ramp(colouring: Colouring, pens: Pens) -> Line:
+    """Each colour stands between the values at which it starts and ends."""
+    line = [(f" {number(colouring.edges[0], 2)}", pens.text)]
+    for colour, edge in zip(colouring.colours, colouring.edges[1:], strict=True):
+        line += [(f" {pens.key(colour)}", pens.of(colour)), (f" {number(edge, 2)}", pens.text)]
     return line
 
 

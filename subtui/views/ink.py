@@ -21,12 +21,16 @@ _DISTINCT = 12
 
 @dataclass(frozen=True, eq=False)
 class Colouring:
-    """A label for each row of the file, and a name and a palette entry for each label."""
+    """A label for each row of the file, and a name and a palette entry for each label.
+
+    On a ramp, `edges` are the least value of each label, and the largest of all.
+    """
 
     title: str
     labels: Array
     names: Sequence[str] = ()
     colours: Sequence[int] = field(default=range(MAX_CLASSES))
+    edges: Sequence[float] = ()
 
     @cached_property
     def rare_rows(self) -> Array:
@@ -69,7 +73,8 @@ class Colouring:
             for start, stop in pairwise([*starts, len(ordered)])
         ]
         steps = np.linspace(0, len(RAMP_ON_DARK) - 1, len(starts)).round().astype(int)
-        return cls(column.name, labels, names, (RAMP + steps).tolist())
+        edges = ordered[[*starts, -1]].tolist()
+        return cls(column.name, labels, names, (RAMP + steps).tolist(), edges)
 
     @classmethod
     def of(cls, clustering: Clustering) -> "Colouring":

@@ -75,7 +75,7 @@ def test_standard_input():
     [
         ("import subtui.cli.main", "numpy textual rich"),
         ("from subtui.api.exploring import make_app; make_app('x', {})", "numpy plotext pyarrow"),
-        ("import subtui.tui.shell, subtui.api.request", "numba scipy sklearn pandas pyarrow"),
+        ("import subtui.tui.screen, subtui.api.request", "numba scipy sklearn pandas pyarrow"),
         ("import subtui.api.searching", "textual"),
     ],
 )

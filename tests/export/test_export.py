@@ -9,7 +9,7 @@ import pytest
 
 import subtui
 from subtui.files.samples import SAMPLES
-from subtui.tui.keymap import TABS
+from subtui.tui.keymap import VIEWS
 from tests.driver import Driver
 from tests.tables import blobs
 
@@ -44,7 +44,7 @@ def test_text_stays_text(hostile, run):
 
 def test_the_selected_rows_have_their_own_values_and_every_label(hostile):
     Driver(hostile, cluster=["clique:xi=2,tau=0.3"]).press(
-        "5 v '<b> enter m enter v 'class enter e 'selected enter 'x.parquet enter"
+        "1 v '<b> enter m enter v 'class enter e 'selected enter 'x.parquet enter"
     )
     found = pd.read_parquet("x.parquet")
     source = pd.read_csv(hostile, dtype={"id": str})
@@ -62,27 +62,26 @@ def test_no_export_replaces_the_input_or_another_file_unasked(hostile, run):
     for target in hostile, "link.csv":
         assert "is an input" in run("discover", hostile, "-o", target, "--force")[2]
     assert run("discover", hostile, "-o", "old.csv")[0] == 2
-    driver = Driver(hostile, tab="data").press("e 'table enter 't.csv enter")
+    driver = Driver(hostile, tab="data").press("e 'labels enter 't.csv enter")
     assert "is an input" in driver.text
-    driver.press("escape e 'table enter 'old.csv enter enter escape")
+    driver.press("escape e 'labels enter 'old.csv enter enter escape")
     assert (hostile.read_bytes(), Path("old.csv").read_text()) == (before, "old")
-    driver.press("e 'table enter 'old.csv enter down enter")
+    driver.press("e 'labels enter 'old.csv enter down enter")
     assert len(pd.read_csv("old.csv")) == 200
 
 
 def test_every_tab_of_plots_exports_a_plot(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     driver = Driver(SAMPLES["glass"], cluster=["proclus"], groups=2, budget=40)
-    assert "this plot" not in driver.press("0 e").text
+    assert "this plot" not in driver.press("data e").text
     driver.press("escape")
-    for name, key in list(TABS.items())[:-1]:
-        driver.press(f"{key} e 'plot enter '{name}.png enter")
+    for name in list(VIEWS)[:-1]:
+        driver.press(f"{name} e 'plot enter '{name}.png enter")
         assert Path(f"{name}.png").read_bytes()[1:4] == b"PNG"
 
 
 def test_copying_a_rule():
-    driver, copied = Driver(), []
-    driver.shell.clipboard = copied.append
-    driver.press("5 enter y")
-    assert " > " in copied[0] or " < " in copied[0]
-    assert copied[0] in driver.press("escape").text
+    driver = Driver()
+    screen, copied = driver.text, driver.press("C").app.clipboard
+    assert " > " in copied or " < " in copied
+    assert copied in screen

@@ -95,7 +95,7 @@ def test_empty_cells_do_not_empty_a_picture():
     values, labels = blobs(0)
     values[np.random.default_rng(0).random(values.shape) < 0.3] = np.nan
     projection = project(prepared_of(values), tuple(range(30)), Umap())
-    assert len(projection.rows) == 1500 and "1,500 placed despite" in projection.caption
+    assert len(projection.rows) == 1500 and "1,500 partly empty" in projection.caption
     assert clarity(projection.points, labels[projection.rows]) > 0.9
 
 

@@ -2,7 +2,6 @@
 
 import shlex
 import shutil
-import threading
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +9,7 @@ import pytest
 
 import subtui
 from subtui.files.samples import SAMPLES
-from subtui.tui.display import as_text
-from subtui.tui.keymap import TABS
+from subtui.tui.keymap import VIEWS
 from subtui.tui.widgets import card
 from subtui.workspace import jobs
 from tests.driver import Driver
@@ -23,25 +21,25 @@ def folder(tmp_path, monkeypatch):
     shutil.copy(SAMPLES["synthetic"], "t.csv")
 
 
-@pytest.mark.parametrize("is_computed", [False, True])
-@pytest.mark.parametrize("tab", TABS)
-def test_painting_twice_changes_nothing_and_starts_nothing(tab, is_computed, monkeypatch):
-    driver = Driver(tab=tab, label="truth_3d", budget=100)
-    driver.session.wait(driver.paint if is_computed else lambda: None)
-    before, started = driver.workspace, []
-    monkeypatch.setattr(threading.Thread, "start", started.append)
-    first, second = (as_text(driver.shell.paint(*driver.size)) for _ in range(2))
-    assert first == second and driver.workspace is before
-    assert not started and not driver.session.busy
+def test_showing_again_changes_nothing_starts_nothing_and_sends_nothing(monkeypatch):
+    driver = Driver(label="truth_3d", budget=100)
+    sent = []
+    for view in VIEWS:
+        before = driver.press(view).workspace
+        with monkeypatch.context() as patch:
+            patch.setattr(driver.desk.session.background, "spawn", lambda *job: sent.append(job))
+            patch.setattr(driver.app, "_display", lambda _, update: update and sent.append(update))
+            driver.do(driver.pilot.pause, 0.05)
+        assert driver.workspace is before and not sent, view
 
 
 @pytest.mark.parametrize(
     ("job", "keys", "call"),
     [
-        ("search", "1", lambda: subtui.search("t.csv", budget=50)),
-        ("discover", "5", lambda: subtui.discover("t.csv")),
-        ("cluster", "6 r 'kmeans enter enter", lambda: subtui.cluster("t.csv", "kmeans")),
-        ("evaluate", "7", lambda: subtui.evaluate("t.csv", "truth_3d")),
+        ("search", "groups", lambda: subtui.search("t.csv", budget=50)),
+        ("discover", "alternatives", lambda: subtui.discover("t.csv")),
+        ("cluster", "a 'kmeans enter enter", lambda: subtui.cluster("t.csv", "kmeans")),
+        ("evaluate", ": 'open␣clusters enter", lambda: subtui.evaluate("t.csv", "truth_3d")),
     ],
 )
 def test_the_screen_and_the_api_call_one_function(job, keys, call, monkeypatch):
@@ -53,14 +51,14 @@ def test_the_screen_and_the_api_call_one_function(job, keys, call, monkeypatch):
     assert calls == [job, job]
 
 
-@pytest.mark.parametrize("keys", ["2", "2 G", "1", "1 enter", "3 enter"])
+@pytest.mark.parametrize("keys", ["ranking", "ranking G", "groups", "groups enter", "map enter"])
 def test_an_exported_plot_is_the_one_on_screen(keys, monkeypatch):
-    driver = Driver().press(f"4 p 'pca enter v 'a enter {keys}")
+    driver = Driver().press(f"3 p 'pca enter v 'a enter {keys}")
     drawn = []
-    monkeypatch.setattr(card, "draw_rows", lambda _, *picture: drawn.append(picture))
-    driver.paint()
-    with driver.session.memo.waiting():
-        plots = driver.shell.tab.plots()
+    monkeypatch.setattr(card, "draw_thumbnail", lambda _, *picture: drawn.append(picture))
+    with driver.desk.session.memo.waiting():
+        driver.view.show()
+        plots = driver.view.plots()
     assert len(plots) == len(drawn) > 0
     for plot, (projection, ink) in zip(plots, drawn, strict=True):
         np.testing.assert_allclose(plot.points, projection.points, atol=1e-6)
@@ -68,9 +66,9 @@ def test_an_exported_plot_is_the_one_on_screen(keys, monkeypatch):
 
 
 def test_a_zoomed_plot_is_exported_zoomed():
-    driver = Driver(tab="inspect").settle()
-    whole = driver.shell.tab.plots()[0].points.shape[1]
-    assert driver.press("+").shell.tab.plots()[0].points.shape[1] < whole == 750
+    driver = Driver(tab="inspect")
+    whole = driver.view.plots()[0].points.shape[1]
+    assert driver.press("+").view.plots()[0].points.shape[1] < whole == 750
 
 
 def test_a_custom_score_reopens_as_what_it_was():
@@ -78,26 +76,25 @@ def test_a_custom_score_reopens_as_what_it_was():
     driver = Driver(Path("w.subtui"), tab="ranking")
     assert "custom: " in driver.text
     assert "Python code" in driver.press("B").text
-    assert "no score" in driver.press("4 w ctrl+x 'd10 space 'd11 space 'd12 space 'd1 enter").text
+    assert (
+        "score none" in driver.press("3 w ctrl+x 'd10 space 'd11 space 'd12 space 'd1 enter").text
+    )
 
 
 def test_the_command_of_a_drill_gives_that_drill():
-    driver, copied = Driver(Path("t.csv"), tab="data"), []
-    driver.shell.clipboard = copied.append
-    assert "no option can say a drill" in driver.press("v 'a enter d !").text and not copied
+    driver = Driver(Path("t.csv"), tab="data")
+    assert "no option can say a drill" in driver.press("v 'a enter d !").text
+    assert not driver.app.clipboard
     driver.press("enter enter")
-    again = Driver(Path(shlex.split(copied[0])[1]))
+    again = Driver(Path(shlex.split(driver.app.clipboard)[1]))
     assert again.workspace.table.rows.tolist() == driver.workspace.table.rows.tolist()
     driver.press("escape e 'report enter enter")
     assert "No command line gives" in Path("t-report.html").read_text()
 
 
 def test_pinning_leaves_a_longer_search_running():
-    driver = Driver(budget=40).press("1 4 w ctrl+x 'd10 space 'd11 space enter")
+    driver = Driver(budget=40).press("groups 3 w ctrl+x 'd10 space 'd11 space enter")
     before = driver.workspace.stage.found.evaluated
-    for key in "B*":
-        driver.shell.press(key)
-        driver.paint()
-    stage = driver.settle().workspace.stage
+    stage = driver.press("'B*").workspace.stage
     assert stage.found.evaluated > before and stage.group_of((9, 10)) is not None
     assert driver.press("*").workspace.stage.group_of((9, 10)) is None

@@ -1,35 +1,19 @@
+"""Searching, selecting and drilling, by keys."""
+
+import time
+
 import numpy as np
 import pytest
 
-from subtui.tui.canvas import Canvas, fit, width_of
-from subtui.tui.display import as_text
-from subtui.tui.keymap import EVERYWHERE, KEYMAP, TABS, keys_for
-from subtui.tui.theme import THEMES
-from subtui.tui.widgets.plotext_glyphs import scatter_glyphs
-from subtui.views.dots import braille
+from subtui.model.progress import Progress
+from subtui.tui.plots.plotting import BRAILLE
 from tests.driver import Driver
 from tests.tables import table_of
 
 
 @pytest.fixture
 def driver():
-    return Driver().settle()
-
-
-def test_every_key_has_an_action_and_no_two_collide(driver):
-    for name in TABS:
-        driver.shell.open(name)
-        assert all(driver.shell._action(key.action) for key in KEYMAP[name])
-        pressed = [key for each in keys_for(KEYMAP, name).values() for key in each.keys]
-        assert len(pressed) == len(set(pressed))
-    driver.shell.open("inspect")
-    assert all(driver.shell._action(key.action) for name in EVERYWHERE for key in KEYMAP[name])
-
-
-def test_plotext_lights_exactly_the_dots_asked_for():
-    lit = np.random.default_rng(0).random((12, 22)) < 0.3
-    glyphs = scatter_glyphs(lit)
-    assert (np.where(glyphs == 32, 0, glyphs - 0x2800) == braille(lit)).all()
+    return Driver(tab="groups")
 
 
 def test_levels_members_and_expansion(driver):
@@ -37,8 +21,8 @@ def test_levels_members_and_expansion(driver):
     assert driver.press("]").workspace.stage.representatives[:-1] == before
     assert "2 groups" in driver.press("[ " * (len(before) - 1) + "t").text
     driver.press("t space G space")
-    assert driver.shell.tab.gallery.count == len(driver.workspace.stage.hierarchy.found)
-    driver.press("escape s 'tanimoto enter")
+    assert driver.view.gallery.count == len(driver.workspace.stage.hierarchy.found)
+    driver.press("escape : 'similarity enter 'tanimoto enter")
     assert driver.workspace.stage.hierarchy.measure.name == "tanimoto"
 
 
@@ -46,9 +30,9 @@ def test_selections_add_subtract_invert_and_undo(driver):
     def selected(keys):
         return driver.press(keys).workspace.selection.count
 
-    a, both = selected("v 'a enter"), selected("a v 'b enter")
+    a, both = selected("v 'a enter"), selected("V v 'b enter")
     assert 0 < a < both
-    assert selected("a / 'truth_3d=a enter") == both - a
+    assert selected("V / 'truth_3d=a enter") == both - a
     assert selected("~") == 750 - both + a
     assert selected("u u") == both
     assert selected("U m 'one enter u") == both - a and not len(driver.workspace.marks)
@@ -56,7 +40,7 @@ def test_selections_add_subtract_invert_and_undo(driver):
 
 def test_a_lasso_and_a_brush_select_what_they_enclose(driver):
     workspace = driver.press(
-        "4" + " H J" * 5 + " o" + " L" * 9 + " o" + " K" * 9 + " enter"
+        "i" + " H J" * 9 + " (" + " L" * 12 + " (" + " K" * 12 + " enter"
     ).workspace
     rows, (x, y) = driver.scenery.projection(workspace.subspace).everything
     assert np.mean(workspace.selection.mask[rows] == (y < x)) > 0.99
@@ -65,17 +49,24 @@ def test_a_lasso_and_a_brush_select_what_they_enclose(driver):
     assert values[workspace.selection.mask].min() > values[~workspace.selection.mask].max()
 
 
+def is_yellow(red, green, blue):
+    return min(red, green) > 150 and blue < 100
+
+
 def test_one_found_row_shows_in_every_thumbnail():
-    driver = Driver("foods", (160, 48), budget=300).press("f 'butter,␣salted enter enter")
-    assert np.flatnonzero(driver.workspace.selection.mask).tolist() == [0]
-    canvas = driver.paint()
-    bright = (
-        (canvas.pens >> 8 & 255 > 150)
-        & (canvas.pens >> 16 & 255 > 150)
-        & (canvas.pens & 255 < 100)
-        & (canvas.chars > 0x2800)
+    driver = Driver("foods", (160, 48), budget=300, tab="groups").press(
+        "f 'butter,␣salted enter enter"
     )
-    assert bright.sum() == len(driver.workspace.stage.groups)
+    assert np.flatnonzero(driver.workspace.selection.mask).tolist() == [0]
+    lit = [
+        character
+        for strip in driver.strips
+        for text, style, _ in strip
+        if style.color and is_yellow(*style.color.get_truecolor())
+        for character in text
+        if BRAILLE < ord(character) < BRAILLE + 256
+    ]
+    assert len(lit) == len(driver.workspace.stage.groups)
 
 
 def test_drilling_down_and_stepping_back_keeps_the_marks(driver):
@@ -88,55 +79,44 @@ def test_drilling_down_and_stepping_back_keeps_the_marks(driver):
 
 
 def test_a_built_subspace_is_scored_and_can_be_pinned(driver):
-    driver.press("4 w ctrl+x 'd10 space 'd11 space enter")
+    driver.press("3 w ctrl+x 'd10 space 'd11 space enter")
     assert driver.workspace.subspace == (9, 10)
     assert abs(driver.scenery.score((9, 10))) < 0.06
     assert driver.press("*").workspace.stage.group_of((9, 10)) is not None
-    assert "stress" in driver.press("& enter p 'pca enter s").text
+    assert "stress" in driver.press(": 'join enter enter p 'pca enter : 'stress enter").text
 
 
 def test_a_changed_role_or_preparation_searches_again(driver):
-    driver.press("0 r 'ignored enter j p 'rank enter")
+    driver.press(
+        "6 shift+tab shift+tab enter 'role enter 'ignored enter j enter 'prep enter 'rank enter"
+    )
     assert "ranked" in driver.text
-    driver.press("1")
+    driver.press("groups")
     assert all(0 not in s for s in driver.workspace.stage.hierarchy.found.subspaces)
 
 
 def test_more_budget_says_whether_the_groups_changed():
-    driver = Driver(budget=40).press("2 B")
+    driver = Driver(budget=40).press("ranking B")
     assert driver.workspace.stage.found.evaluated > 40
     assert "scored:" in driver.text
 
 
-def test_escape_stops_a_search_and_says_how_to_go_on():
-    driver = Driver("foods")
-    driver.paint()
-    driver.shell.press("escape")
-    assert "B runs it again" in driver.text
+def test_escape_stops_a_search_and_says_how_to_go_on(monkeypatch):
+    def endless(*_, **__):
+        while True:
+            time.sleep(0.01)
+            yield Progress("searching")
 
-
-def test_ascii_and_mono_lose_no_meaning():
-    from dataclasses import replace
-
-    driver = Driver(theme="mono", label="truth_3d")
-    assert "aaa" in driver.text
-    driver.shell.theme = replace(driver.shell.theme, ascii=True)
-    for key in TABS.values():
-        assert driver.press(key).text.isascii()
-
-
-def test_wide_names_stay_aligned_and_text_stays_text():
-    assert {width_of(fit("身長と体重", width)) - width for width in range(14)} == {0}
-    canvas = Canvas.blank(12, 1, THEMES["dark"])
-    canvas.text(0, 0, "身長[b]\x1b")
-    canvas.text(1, 0, "x")
-    assert as_text(canvas) == " x長[b]\ufffd"
+    monkeypatch.setattr("subtui.workspace.jobs.search", endless)
+    driver = Driver(tab="data").press("4 ?", waits=False)
+    assert "Each card is a different view" in driver.text
+    assert "B runs it again" in driver.press("escape", waits=False).press("escape").text
 
 
 def test_hundreds_of_columns_do_not_overflow():
     rng = np.random.default_rng(0)
     values = rng.random((300, 400))
     values[:, [350, 390]] += 3 * rng.integers(2, size=(300, 1))
-    lines = Driver(table_of(values)).text.splitlines()
-    assert any("c350 · c390" in line for line in lines[:3])
-    assert any(line.count("█") >= 3 for line in lines[:4])
+    lines = Driver(table_of(values), tab="groups").text.splitlines()
+    assert any("c350 · c390" in line for line in lines[:4])
+    assert any("columns " in line and "█" in line for line in lines[:4])

@@ -27,12 +27,12 @@ def marks_of(workspace):
 
 
 def drilled():
-    return Driver(TABLE, tab="alternatives").press("A enter enter d escape")
+    return Driver(TABLE, tab="alternatives").press(": 'adopt enter space d")
 
 
 def test_adopting_in_a_drill_splits_that_class_only():
     driver = drilled()
-    before, after = marks_of(driver.workspace), marks_of(driver.press("A").workspace)
+    before, after = marks_of(driver.workspace), marks_of(driver.press(": 'adopt enter").workspace)
     split, other = before
     assert after.pop(other) == before[other]
     assert len(after) == 4 and all(name.startswith(f"{split} / ") for name in after)
@@ -41,14 +41,14 @@ def test_adopting_in_a_drill_splits_that_class_only():
 
 
 def test_a_drill_keeps_the_outer_alternatives():
-    driver = drilled().press("W enter e 'table enter enter e 'report enter enter")
+    driver = drilled().press("W enter e 'labels enter enter e 'report enter enter")
     names = ["alternative_1", "alternative_2", "drill_1_alternative_1"]
     assert [each.name for each in saved.load(Path("t.subtui")).alternatives] == names
     assert list(subtui.apply("t.subtui", TABLE).labels) == [*names, "marks"]
     assert all(name in Path("t-report.html").read_text() for name in names)
     exported = pd.read_csv("t-labelled.csv")
     assert exported[names[2]].notna().equals(exported[names[0]] == 0)
-    driver.press("backspace 0 v 'x enter d W enter")
+    driver.press("backspace data v 'x enter d W enter")
     assert list(subtui.apply("t.subtui", TABLE).labels) == [*names[:2], "marks"]
 
 
@@ -56,7 +56,7 @@ def test_undo_brings_back_a_drill_and_takes_back_no_result():
     driver = drilled()
     inner = driver.workspace.stage.discovery
     assert driver.press("backspace u").workspace.stage.discovery is inner
-    driver.press("6 r 'kmeans enter enter u u")
+    driver.press("results a 'kmeans enter enter u u")
     assert len(driver.workspace.stages) == len(driver.workspace.results) == 1
 
 
@@ -71,23 +71,22 @@ def test_a_file_that_another_copy_wrote_is_not_replaced_unasked():
 
 
 def quit_(driver):
-    driver.press("q")
-    assert driver.shell.status == 0
-    driver.shell.close(on_purpose=True)
+    assert driver.press("q").app.return_code == 0
+    driver.close()
 
 
 def test_quitting_keeps_a_quick_run_on_offer():
-    quit_(Driver(TABLE, tab="results").press("r 'kmeans enter '3 enter"))
+    quit_(Driver(TABLE, tab="results").press("a 'kmeans enter '3 enter"))
     assert Driver(TABLE, tab="data").press("R enter").workspace.results[0].name == "kmeans:k=3"
 
 
 def test_quitting_asks_only_if_the_autosave_failed(monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(TABLE.absolute() / "state"))
-    quit_(Driver(TABLE, tab="alternatives").settle())
+    quit_(Driver(TABLE, tab="alternatives"))
     driver = Driver(TABLE, tab="data").press("v 'a enter m 'mine enter q")
-    assert driver.shell.status is None and "save it to a file" in driver.text
-    assert driver.press("escape").shell.status is None
-    assert driver.press("q enter enter").shell.status == 0
+    assert not driver.has_ended and "save it to a file" in driver.text
+    assert not driver.press("escape").has_ended
+    assert driver.press("q enter enter").app.return_code == 0
     assert saved.load(Path("t.subtui")).marks.names == ["mine"]
 
 
@@ -128,7 +127,7 @@ def test_marks_follow_their_records_into_a_changed_table(change, naming):
     driver = Driver(Path("t.subtui"))
     wanted = np.flatnonzero((changed["truth_3d"] == "a") & (changed["record"] < 1))
     assert marks_of(driver.workspace) == {"mine": wanted.tolist()}
-    assert "carried over" in driver.text and f" {len(wanted)} " in driver.text.splitlines()[-2]
+    assert "carried over" in driver.text and f" {len(wanted)} " in driver.message
     assert "exists" in driver.press("W enter").text
 
 
@@ -148,7 +147,7 @@ def test_marks_do_not_go_to_other_records_with_the_same_numbers():
     records().assign(id=range(200), record=np.arange(200) / 7).to_csv(TABLE, index=False)
     with pytest.raises(subtui.InputError, match="none of the marked rows"):
         saved.load(Path("t.subtui"))
-    assert not Driver(TABLE, tab="data").settle().shell.keeper.offers
+    assert not Driver(TABLE, tab="data").desk.keeper.offers
 
 
 def test_restored_work_does_not_replace_a_file_unasked():

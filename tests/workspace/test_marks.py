@@ -90,7 +90,7 @@ def set_role(rng, bench, model):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_nothing_is_lost(seed, tmp_path):
-    rng, session = random.Random(seed), Session(Pool(1))
+    rng, session = random.Random(seed), Session(Pool(1), print)
     values = np.random.default_rng(seed).normal(size=(SIZE, 3))
     data = write_csv(tmp_path / "t.csv", values) if seed % 2 else values
     bench = Workbench(Request.of({}).start(data), session)

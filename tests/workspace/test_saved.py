@@ -16,7 +16,11 @@ from subtui.workspace.command import command_line
 from tests.driver import Driver
 
 reused = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-WORK = "4 n space m enter w ctrl+x 'd1 space 'd12 enter * 5 6 r 'clique enter enter v 'y enter"
+WORK = (
+    "groups i n space m enter w ctrl+x 'd1 space 'd12 enter * "
+    "alternatives results a 'clique enter enter v 'y enter"
+)
+IGNORE_FIRST = "data : 'role enter 'ignored enter"
 
 
 @pytest.fixture
@@ -28,17 +32,18 @@ def folder(tmp_path, monkeypatch):
 
 
 def screens(driver):
-    return [driver.press(key).text.splitlines()[:-2] for key in "1256780"]
+    views = "groups", "ranking", "alternatives", "results", "clusters", "coverage", "data"
+    return [driver.press(view).text.splitlines()[:-2] for view in views]
 
 
 def test_a_workspace_reopens_whole_with_nothing_recomputed_after_a_move(folder, monkeypatch):
-    first = Driver(Path("t.csv")).press(f"{WORK} 0 r 'ignored enter 1 {WORK} d 1 5 W enter")
+    first = Driver(Path("t.csv")).press(f"{WORK} {IGNORE_FIRST} {WORK} d groups 1 W enter")
     monkeypatch.chdir(folder.parent)
     moved = folder.rename(folder.with_name("b"))
     for name in "jobs.discover", "jobs.search", "jobs.cluster":
         monkeypatch.setattr(f"subtui.workspace.{name}", None)
     again = Driver(moved / "t.subtui")
-    assert again.shell.current == "alternatives" and len(again.workspace.stages) == 2
+    assert again.desk.current == "alternatives" and len(again.workspace.stages) == 2
     assert again.workspace.stage.pinned == first.workspace.stage.pinned
     for now, before in zip(screens(again), screens(first), strict=True):
         assert "\n".join(now) == "\n".join(before)
@@ -77,7 +82,8 @@ def test_round_trip_of_a_table_that_has_no_file(tmp_path, seed, name):
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     path = tmp_path_factory.mktemp("saved") / "w.subtui"
-    saved.save(Driver().press(WORK).workspace, path)
+    saved.save((driver := Driver()).press(WORK).workspace, path)
+    driver.close()
     return path
 
 
@@ -104,16 +110,16 @@ def test_two_copies_keep_their_own_marks_and_both_are_offered_back(folder):
         Driver(Path("t.csv"), tab="data").press(f"v '{name} enter m '{name} enter") for name in "ab"
     ]
     for each in copies:
-        each.shell.keeper._autosave.flush()
-    assert not Driver(Path("t.csv"), tab="data").settle().shell.keeper.offers
+        each.desk.keeper._autosave.flush()
+    assert not Driver(Path("t.csv"), tab="data").desk.keeper.offers
     for each in copies:
-        each.shell.close(on_purpose=True)
+        each.press("q")
     assert state_folder().stat().st_mode & 0o77 == 0
     assert [path.stat().st_mode & 0o77 for path in state_folder().glob("*.subtui")] == [0, 0]
     third = Driver(Path("t.csv"), tab="data")
-    assert "R restores" in third.text and len(third.shell.keeper.offers) == 2
+    assert "R restores" in third.text and len(third.desk.keeper.offers) == 2
     assert third.press("R enter").workspace.marks.names == ["b"]
-    third.press("W enter").shell.close(on_purpose=True)
+    third.press("W enter q")
     assert len(list(state_folder().glob("*.subtui"))) == 1
 
 
@@ -123,7 +129,7 @@ def test_the_shown_command_gives_the_same_results(folder):
     )
     words = shlex.split(
         command_line(
-            driver.press("0 r 'ignored enter 6 r 'proclus enter enter 1").workspace, "t.csv"
+            driver.press(f"{IGNORE_FIRST} results a 'proclus enter enter groups").workspace, "t.csv"
         )
     )
     given = {}
@@ -131,7 +137,7 @@ def test_the_shown_command_gives_the_same_results(folder):
         given[name] = (
             [*given.get(name, []), value] if name in ("columns", "exclude", "cluster") else value
         )
-    again = Driver(Path(words[1]), **given).press("1").workspace
+    again = Driver(Path(words[1]), **given).press("groups").workspace
     assert again.settings == driver.workspace.settings and again.table.features == tuple(
         range(1, 12)
     )

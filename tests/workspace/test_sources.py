@@ -14,15 +14,15 @@ from tests.driver import Driver
 
 MARK_ALL = " ".join(f"/ 'truth_3d={name} enter m '{name} enter" for name in "abcd")
 SOURCES = {
-    "alternative_2": (provenance.Discovered, "5"),
+    "alternative_2": (provenance.Discovered, "1"),
     "truth_3d": (provenance.FromColumn, ""),
     "marks": (provenance.Marked, MARK_ALL),
     "kmeans:k=4 in d1 · d2 · d3": (
         provenance.Run,
-        "4 w ctrl+x 'd1 space 'd2 space 'd3 space enter C 'kmeans enter '4 enter",
+        "3 w ctrl+x 'd1 space 'd2 space 'd3 space enter : 'cluster enter 'kmeans enter '4 enter",
     ),
-    "theirs.csv": (provenance.Imported, "6 I 'theirs.csv enter"),
-    "true.csv": (provenance.Imported, "6 t 'true.csv enter"),
+    "theirs.csv": (provenance.Imported, "results I 'theirs.csv enter"),
+    "true.csv": (provenance.Imported, "results T 'true.csv enter"),
 }
 
 
@@ -44,20 +44,21 @@ def test_every_source_goes_the_same_way(name, tmp_path, monkeypatch):
     clustering = clustering_in(driver.workspace)
     assert isinstance(clustering.provenance, kind)
 
-    driver.press(f"0 c '{name.split()[0]} enter")
+    driver.press(f"data c '{name.split()[0]} enter")
     assert (driver.scenery.colouring.labels == clustering.labels).all()
     assert adjusted_rand(clustering.labels, classes) > 0.99
 
-    driver.shell.bench.look(result=driver.workspace.key_of(clustering))
-    assert "4 clusters" in driver.press("7").text
-    assert driver.shell.bench.studies.measures(driver.workspace, clustering)["ari"] > 0.99
+    driver.do(driver.desk.bench.look, result=driver.workspace.key_of(clustering))
+    assert "4 clusters" in driver.press("clusters").text
+    assert driver.desk.bench.studies.evaluation(driver.workspace, clustering).external["ari"] > 0.99
 
     driver.press("e 'result enter 'out.csv enter")
     exported = pd.read_csv("out.csv")
     exported = exported.get(f"{name}_name", exported[name])
     assert exported.notna().tolist() == is_inside.tolist()
+    names = driver.scenery.named(clustering).names
     assert exported.dropna().astype(str).str.removesuffix(".0").tolist() == [
-        clustering.names[label] for label in clustering.labels[is_inside]
+        names[label] for label in clustering.labels[is_inside]
     ]
 
     driver.press("W enter")

@@ -62,7 +62,7 @@ def _picture(
 
 def _is_drawable(canvas: Canvas, projection: Projection | None) -> bool:
     if projection is None or not len(projection.rows):
-        canvas.notice("no row has these cells" if projection else "…")
+        canvas.notice("no row has numbers to draw here" if projection else "…")
         return False
     return bool(canvas)
 
@@ -101,11 +101,12 @@ def axes_title(projection: Projection, width: int) -> str:
     """Which column goes which way; or else what flattened them."""
     if not projection.axes:
         return projection.about
-    room = max(8, width // len(projection.axes) - 9)
-    return "  ".join(
-        f"{arrow} {cut(axis.name, room)}{' (log)' if axis.scale == 'log' else ''}"
-        for arrow, axis in zip("→↑", projection.axes, strict=False)
-    )
+    names = [axis.name for axis in projection.axes]
+    scales = [" (log)" if axis.scale == "log" else "" for axis in projection.axes]
+    room = width - 4 * len(names) - 2 - len("".join(scales))
+    room = max(8, room // len(names), room - min(map(width_of, names)) * (len(names) - 1))
+    sides = zip("→↑", names, scales, strict=False)
+    return "  ".join(f"{arrow} {cut(name, room)}{scale}" for arrow, name, scale in sides)
 
 
 def draw_directions(canvas: Canvas, projection: Projection) -> None:

@@ -29,6 +29,7 @@ from subtui.views.plots import Plot, colour_entry
 from subtui.workspace.state import Key, Kind
 from subtui.workspace.workbench import DISCOVERING
 
+_VALUE = 20  # cells for a label's value, so that a long one leaves room for the others
 _EVIDENCE = {Evidence.SEPARATE: "separate", Evidence.OVERLAPPING: "overlap", Evidence.NONE: "a cut"}
 
 
@@ -209,7 +210,8 @@ class AlternativesView(StudiedView):
     def _facts(self, own: Clustering, told: Explained) -> dict[str, str]:
         table, found = self.workspace.table, own.provenance
         rich = (
-            f"{table.columns[e.column].name} = {e.value} ({e.inside:.0%})" for e in told.rich_in[:3]
+            f"{table.columns[each.column].name} = {cut(each.value, _VALUE)} ({each.inside:.0%})"
+            for each in told.rich_in[:3]
         )
         facts = {
             "rule": told.rule.spelled(table),

@@ -210,7 +210,7 @@ class DnaView(StudyView):
         self.shared.cursor = shown.index(study.focus)
         headings = [Heading(study.names[i], 4, True) for i in shown]
         self.shared.show([Heading("", 6, True), *headings], len(shown), cell)
-        self.shared.label("of each one's rows, the share in another")
+        self.shared.label("share of each one's rows in another")
 
     def plots(self) -> Sequence[Plot]:
         study, workspace = self.study, self.workspace

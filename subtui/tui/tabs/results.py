@@ -1,6 +1,7 @@
 """The Results view."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -66,6 +67,25 @@ def _spelled(key: str, value: float | None) -> str:
     if key != "seconds" or value is None:
         return figure(value)
     return f"{1000 * value:.0f} ms" if value < 0.995 else f"{value:.1f} s"
+
+
+def _defined(key: str) -> str:
+    if key in _NEITHER:
+        return _MEANINGS[key]
+    return f"{_MEANINGS[key]}; {'lower is better' if key in _LOWER_IS_BETTER else '1 is best'}"
+
+
+def _leader(best: dict[str, list[Clustering]]) -> tuple[Clustering, int, int] | None:
+    """The one result that wins most measures, its wins, and the measures that have a winner.
+
+    If there is a truth, only the measures against it count. Time never does.
+    """
+    contests = [winners for key, winners in best.items() if winners and key in MEANINGS]
+    contests = contests or [won for key, won in best.items() if won and key in CRITERIA]
+    wins = Counter(result for winners in contests for result in winners).most_common(2)
+    if not wins or (len(wins) > 1 and wins[0][1] == wins[1][1]):
+        return None
+    return *wins[0], len(contests)
 
 
 class ResultsView(View):
@@ -235,18 +255,13 @@ class ResultsView(View):
         self.table.styles.height = min(len(results) + has_chance, 18 if self.is_tall else 7) + 3
         self.table.cursor = results.index(self._result)
         self.table.show([Heading("", max(lead, 1)), *headings], len(results) + has_chance, cell)
-        self.table.label(count(len(results), "result"), f"* best {self.table.place}".strip())
+        title = count(len(results), "result")
+        if leader := _leader(best):
+            result, wins, contests = leader
+            title += f"; {names[results.index(result)]} is best by {wins} of {contests} measures"
+        self.table.label(title, f"* best {self.table.place}".strip())
         key = self._key
-        better = (
-            ""
-            if key in _NEITHER
-            else "; lower is better"
-            if key in _LOWER_IS_BETTER
-            else "; 1 is best"
-        )
-        self.caption.show(
-            [(_HEADINGS[key], pens.text | BOLD), (f": {_MEANINGS[key]}{better}", pens.text)]
-        )
+        self.caption.show([(_HEADINGS[key], pens.text | BOLD), (f": {_defined(key)}", pens.text)])
 
     def _follow(self) -> None:
         results = self._listed()

@@ -52,13 +52,14 @@ class StudyView(View):
         if not isinstance(study := self._study(), Study):
             return []
         pens, total = self.pens, count(len(study.clusters), "cluster")
-        facts = [
-            (f"  {len(study.visible):,} of {total}" if study.filters else f"  {total}", pens.dim)
-        ]
-        facts += [(f" [{bar}]", pens.share) for bar in study.filters]
         if chosen := int(study.chosen.sum()):
-            facts.append((f"  {chosen:,} chosen", pens.selected))
-        room = max(12, self.app.size.width - 37 - sum(width_of(text) for text, _ in facts))
+            facts = [(f"  {chosen:,} of {len(study.visible):,} chosen", pens.selected)]
+        elif study.filters:
+            facts = [(f"  {len(study.visible):,} of {total}", pens.dim)]
+        else:
+            facts = [(f"  {total}", pens.dim)]
+        facts += [(f" [{bar}]", pens.share) for bar in study.filters]
+        room = max(20, self.app.size.width - 37 - sum(width_of(text) for text, _ in facts))
         return [(cut(study.quality.clustering.name, room), pens.text | BOLD), *facts]
 
     def text(self) -> str:

@@ -1,8 +1,11 @@
 """A row of tabs."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
+from textual import on
 from textual.content import Content
+from textual.message import Message
 from textual.widgets import Tab, Tabs
 
 from subtui.tui.keymap import TABS, Keymap, title_of
@@ -10,6 +13,12 @@ from subtui.tui.keymap import TABS, Keymap, title_of
 
 class TabBar(Tabs, can_focus=False):
     """A tab's id is its name. Keys never move along it, so it takes no focus."""
+
+    @dataclass
+    class Picked(Message):
+        """Only a click sends this. `TabActivated` also follows when the program sets the tab."""
+
+        name: str
 
     def __init__(self, titles: Mapping[str, str], id: str) -> None:
         super().__init__(*(Tab(Content(title), id=name) for name, title in titles.items()), id=id)
@@ -22,3 +31,7 @@ class TabBar(Tabs, can_focus=False):
     @classmethod
     def of_views(cls, tab: str) -> "TabBar":
         return cls({view: title_of(view) for view in TABS[tab]}, f"views-of-{tab}")
+
+    @on(Tab.Clicked)
+    def _tell(self, event: Tab.Clicked) -> None:
+        self.post_message(self.Picked(str(event.tab.id)))
