@@ -1,5 +1,6 @@
 """The real program on a pseudo-terminal, beside bare Textual applications."""
 
+import compileall
 import json
 import sys
 import tempfile
@@ -8,13 +9,16 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
+from rich.color import ColorSystem
 from sklearn.manifold import MDS
 
+import subtui
 from benchmarks.measuring import SUBTUI, best_of, heading, process, row, spell, times
 from benchmarks.tables import FOLDER, path_of
 from subtui.evaluation.sets import Sets, jaccard
 from subtui.geometry import mds
 from subtui.views.cluster_maps import LANDMARKS
+from tests.driver import Driver
 from tests.terminal import Terminal
 
 SIZE = 160, 48
@@ -68,22 +72,13 @@ def cpu_ticks(own):
 
 
 def bare_repaint():
-    """Of the Groups tab on foods."""
-    from rich.color import ColorSystem
-
-    from subtui.tui.display import Display
-    from tests.driver import Driver
-
-    display = Display()
-    display.refresh = lambda *_: None
-    display.show(Driver("foods", SIZE).settle().paint())
-    lines = (
-        "".join(
-            s.style.render(s.text, color_system=ColorSystem.TRUECOLOR)
-            for s in display.render_line(y)
-        )
-        for y in range(SIZE[1])
-    )
+    """Of the Groups view on foods."""
+    driver = Driver("foods", SIZE, tab="groups")
+    lines = [
+        "".join(style.render(text, color_system=ColorSystem.TRUECOLOR) for text, style, _ in strip)
+        for strip in driver.strips
+    ]
+    driver.close()
     (path := FOLDER / "screen.txt").write_text("\n".join(lines))
     with terminal(sys.executable, "-c", _REPAINT, path) as bare:
         bare.expect("Groups")
@@ -105,22 +100,24 @@ def many_clusters(rows, columns, count):
     return path
 
 
-EXPLORING = {
-    "groups: move": ("1", "lh"),
-    "ranking: scroll": ("2", "JK"),
-    "map: move": ("3", "lh"),
-    "inspect: move": ("4", "lh"),
-    "inspect: select": ("4n", " "),
-    "groups: recolour": ("4x 1", "uU"),
-    "alternatives: select": ("x5\r", " "),
-    "data: scroll": ("x0\t", "J"),
+EXPLORING = {  # the keys that lead there, and those that are timed in turn
+    "alternatives: next cluster": ("1", "jk"),
+    "alternatives: select": ("1", " "),
+    "profile: next marker": ("02", "jk"),
+    "groups: move": ("4", "lh"),
+    "ranking: scroll": ("4", "JK"),
+    "map: move": ("4", "lh"),
+    "inspect: move": ("3", "lh"),
+    "inspect: select": ("3n", " "),
+    "groups: recolour": ("0 44", "uU"),
+    "data: scroll": ("06", "J"),
 }
 JUDGING = {
-    "results: move": ("6", "lh"),
-    "clusters: move": ("7", "lh"),
-    "clusters: brush": ("7", " "),
-    "coverage: filter": ("8", " "),
-    "dna: next": ("9", "nN"),
+    "results: move": ("5", "lh"),
+    "clusters: move": ("5", "lh"),
+    "clusters: brush": ("h", " "),
+    "coverage: filter": ("5", " "),
+    "dna: next": ("5", "nN"),
 }
 
 
@@ -143,7 +140,7 @@ def keys():
         ("10,000 clusters", judged, JUDGING),
     ):
         with terminal(SUBTUI, *arguments) as own:
-            own.expect("searched" if actions is JUDGING else "groups")
+            own.expect("searched" if actions is JUDGING else "groups by")
             settle(own, 1.5)
             for action, (first, repeated) in actions.items():
                 began = time.perf_counter()
@@ -167,6 +164,7 @@ def starting():
         with terminal(*command, **environment) as own:
             return own.expect(text)
 
+    compileall.compile_dir(Path(subtui.__file__).parent, quiet=1)  # as pip does
     empty = min(until("starting", sys.executable, "-c", _EMPTY) for _ in range(5))
     heading(
         f"Start-up; T, an empty Textual app's first frame, is {spell(empty)}",
@@ -177,8 +175,8 @@ def starting():
     with tempfile.TemporaryDirectory() as fresh:
         seconds = {
             "--help ends": min(process(SUBTUI, "--help")[0] for _ in range(5)),
-            "the first frame": min(until("starting", SUBTUI, "demo") for _ in range(5)),
-            "the first thumbnails of foods": min(until("⣿", SUBTUI, "demo") for _ in range(3)),
+            "the names of the tabs": min(until("Alternatives", SUBTUI, "demo") for _ in range(5)),
+            "the first plot of foods": min(until("⣿", SUBTUI, "demo") for _ in range(3)),
             "the same on the very first run": until("⣿", SUBTUI, "demo", NUMBA_CACHE_DIR=fresh),
         }
     for name, each in seconds.items():

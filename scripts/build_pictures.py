@@ -8,18 +8,19 @@ from pathlib import Path
 
 SCRIPTS = Path(__file__).parent
 FOLDER = SCRIPTS.parent / "docs" / "pictures"
-CARBOHYDRATE_AND_FIBRE = "2 / carbohydrate,fibre Enter o columns Enter i"
+FOODS = "foods --label group"
 PICTURES = {  # the sample, text that shows when it is ready, and bursts of keys
-    "groups": ("foods", "12 groups", []),
-    "ranking": ("foods", "12 groups", ["2"]),
-    "map": ("foods", "12 groups", ["3"]),
-    "inspect": ("foods", "12 groups", [CARBOHYDRATE_AND_FIBRE, "n Space"]),
-    "alternatives": ("foods --label group --tab alternatives", "strength", []),
-    "data": ("foods", "12 groups", ["0"]),
-    "results": ("glass --truth type --cluster clique:tau=0.1/0.15/0.2/0.3", "stress", ["6"]),
+    "alternatives": (FOODS, "stability", []),
+    "profile": (FOODS, "stability", ["2", "j"]),
+    "inspect": (f"{FOODS} --x carbohydrate --y fibre", "fibre", ["n Space"]),
+    "groups": ("foods --tab groups", "12 groups", []),
+    "ranking": ("foods --tab ranking", "by score", []),
+    "map": ("foods --tab map", "stress", []),
+    "results": ("glass --truth type --cluster clique:tau=0.1/0.2/0.3 --tab results", "chance", []),
     "clusters": ("glass", "stress", []),
-    "coverage": ("glass", "stress", ["8"]),
-    "dna": ("glass", "stress", ["9", "r"]),
+    "coverage": ("glass", "stress", ["5"]),
+    "dna": ("glass", "stress", ["5 5", "."]),
+    "data": (FOODS, "stability", ["6"]),
 }
 
 

@@ -8,7 +8,7 @@ import click
 from subtui.cli.main import commands
 from subtui.cli.options import units
 from subtui.model.spec import spell
-from subtui.tui.keymap import EVERYWHERE, KEYMAP, TABS, shown
+from subtui.tui.keymap import EVERYWHERE, KEYMAP, VIEWS, shown, title_of
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -16,13 +16,14 @@ DOCS = Path(__file__).parent.parent / "docs"
 def keys() -> Iterator[str]:
     yield "# Keys\n"
     yield "`?` lists the keys of the screen in view, and `:` finds a command by name."
-    yield "A tab's own key stands in for a general one."
+    yield "A key means the same in every view. An action without a key is found with `:`."
     yield "[The settings file](settings.md) gives an action other keys."
-    for section in (*EVERYWHERE, *TABS):
-        yield f"\n## {f'Tab {TABS[section]}' if section in TABS else 'Everywhere'}: {section}\n"
+    for section in (*EVERYWHERE, "terminal", *VIEWS):
+        title = f"In {title_of(section)}" if section in VIEWS else f"Everywhere: {section}"
+        yield f"\n## {title}\n"
         yield "| Key | Does | Action |\n|---|---|---|"
         for key in KEYMAP[section]:
-            names = " ".join(f"`{shown(each)}`" for each in key.keys)
+            names = " ".join(f"`{shown(each)}`" for each in key.keys).replace("|", "\\|")
             yield f"| {names} | {key.help} | `{key.action}` |"
 
 

@@ -155,4 +155,6 @@ class Driver:
 
     def click(self, text, times=1):
         """On the first place where the screen shows this."""
-        return self.do(self.pilot.click, offset=self.place_of(text), times=times)
+        x, y = self.place_of(text)
+        widget, region = self.app.screen.get_widget_at(x, y)
+        return self.do(self.pilot.click, widget, (x - region.x, y - region.y), times=times)

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -63,7 +64,7 @@ class SubtuiApp(App[None], inherit_bindings=False):
         self.failure: Exception | None = None
         self.desk: MainScreen | None = None
         self.keyboard, self.keymap = Keyboard(self), rebound(look.keys)
-        self._opener, self._look = opener, look
+        self._opener, self._look, self._modules = opener, look, 0
         self.animation_level = "none"
         if look.theme and look.theme not in THEMES:
             raise unknown("theme", look.theme, THEMES)
@@ -110,10 +111,18 @@ class SubtuiApp(App[None], inherit_bindings=False):
             self.failure = error
             self.exit(return_code=2)
             return
-        gc.freeze()
+        self.shelve_imports()
         await self.push_screen(desk := screen(opening, self._look.view))
         self.desk = desk
         self.run_worker(self.keyboard.run(), "keyboard")
+
+    def shelve_imports(self) -> None:
+        """Hide what new modules made from the garbage collector: a pass would hold up a key."""
+        if len(sys.modules) != self._modules:
+            if self._modules:
+                gc.collect()  # or the arrays of finished jobs would be kept for good
+            self._modules = len(sys.modules)
+            gc.freeze()
 
     async def on_event(self, event: events.Event) -> None:
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded

@@ -12,7 +12,6 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.message import Message
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from subtui.model.errors import InputError
 from subtui.tui import status
@@ -22,6 +21,7 @@ from subtui.tui.dialogs import Dialog
 from subtui.tui.keymap import TABS, VIEWS, Key, keys_for, shown, title_of
 from subtui.tui.opening import Opening
 from subtui.tui.view import View
+from subtui.tui.widgets.hints import Hints
 from subtui.tui.widgets.page import Words
 from subtui.tui.widgets.pane import Pane
 from subtui.tui.widgets.tab_bar import TabBar
@@ -64,7 +64,7 @@ class Desk(Screen[None], inherit_bindings=False):
             yield from (TabBar.of_views(tab) for tab, views in TABS.items() if len(views) > 1)
             yield self._heading
         yield Container(id="views")
-        yield from (self._legend, self._status, Footer(compact=True, show_command_palette=False))
+        yield from (self._legend, self._status, Hints())
 
     async def on_mount(self) -> None:
         background = self.session.background
@@ -180,6 +180,8 @@ class Desk(Screen[None], inherit_bindings=False):
         self.keeper.keep()
         self.show()
         self.session.memo.fetch()
+        if not self.session.busy:
+            self.call_after_refresh(self.app.shelve_imports)
 
     def show(self) -> None:
         """This changes no state, and starts nothing."""

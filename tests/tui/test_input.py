@@ -82,7 +82,7 @@ def test_tabs_hints_lists_and_dialogs_are_clicked():
     driver.click("3 Inspect").click("x across").click("d11 ")
     assert driver.workspace.subspace[0] == 10
     driver.click("6 Data")
-    driver.do(driver.pilot.click, driver.view.rows, offset=(16, 1))
+    driver.do(driver.pilot.click, driver.view.rows, offset=(12, 1))
     assert "▼d1" in driver.text and driver.view._row() == np.argmax(driver.workspace.table.cells(0))
 
 

@@ -31,7 +31,7 @@ def _picture(
     others: bool,
     pens: Pens,
 ) -> tuple[Array, Array]:
-    rows = lines_to_draw(prepared.shown, ink, 4 + 2 * height)
+    rows = lines_to_draw(prepared.shown, ink, 4 + 3 * height // 2)
     rows = rows if others else rows[ink.codes(rows) != PLAIN]
     xs = _axis_places(len(columns), width)
     points = along_lines(

@@ -6,6 +6,7 @@ plotext aborts the process on a value that is not finite, so it gets only places
 from typing import Any, NamedTuple
 
 import numpy as np
+import plotext
 
 from subtui.geometry.scales import Tick
 from subtui.model.arrays import Array
@@ -38,8 +39,6 @@ class Frame(NamedTuple):
 
 
 def _figure(frame: Frame) -> Any:
-    import plotext
-
     plotext.terminal.limit(False, False)
     figure = type(plotext.figure)(plotext.terminal).plot_size(frame.width, frame.height)
     figure.theme("colorless").axes(False)

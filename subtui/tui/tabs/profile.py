@@ -29,6 +29,7 @@ from subtui.views.plots import Distributions, Heatmap, Plot, colour_entry
 from subtui.views.profiles import cross_heatmap, distributions, heatmap_order, marker_heatmap
 from subtui.workspace.state import Key, Kind
 
+_HEAT_NAME = 12  # cells of a name above the heatmap, at most
 _HEAT_WIDTH = 9  # of a usual column of the heatmap, with its gap
 _HEATMAP_COLUMNS = 40  # a few screens of them
 _ORDERS: dict[str, Callable[[Marker], object]] = {
@@ -54,6 +55,14 @@ def _crossed(first: Clustering, second: Clustering) -> Cross | InputError:
         return cross(first, second)
     except InputError as error:
         return error
+
+
+def _short_name(name: str) -> str:
+    """Of a category that does not fit, the value says more than the column."""
+    column, sign, value = name.partition(" = ")
+    if not sign or width_of(name) <= _HEAT_NAME:
+        return name
+    return f"{cut(column, _HEAT_NAME - 1 - width_of(value))}={value}"
 
 
 class ProfileView(StudiedView):
@@ -155,7 +164,7 @@ class ProfileView(StudiedView):
     def _show_heatmap(self, profile: Profile) -> None:
         lines, variables = self._heatmap_order(profile) or ([], [])
         markers, pens = profile.markers, self.pens
-        names = [markers.variables[i].name(markers.table) for i in variables]
+        names = [_short_name(markers.variables[i].name(markers.table)) for i in variables]
 
         def cell(row: int, column: int) -> Span:
             if not column:
@@ -167,7 +176,7 @@ class ProfileView(StudiedView):
         lead = min(self.heatmap.size.width // 4, max(map(width_of, profile.clustering.titles)))
         headings = [
             Heading("", max(lead, 1)),
-            *(Heading(name, max(4, min(10, width_of(name)))) for name in names),
+            *(Heading(name, max(4, min(_HEAT_NAME, width_of(name)))) for name in names),
         ]
         self.heatmap.cursor = lines.index(line) if (line := self._line(profile)) in lines else 0
         self.heatmap.show(headings, len(lines), cell, "…")

@@ -63,7 +63,9 @@ class Picture(Pane):
                 Segment(text[a:b].replace("\0", ""), style(pen, self._paper)) for a, b, pen in runs
             ]
             self._strips[y] = Strip(segments, len(text))
-        return self._strips[y].crop_extend(0, self.size.width, self.rich_style)
+        if self._chars.shape[1] == (width := self.size.width):
+            return self._strips[y]
+        return self._strips[y].crop_extend(0, width, self.rich_style)
 
     def move(self, across: int, down: int, far: bool = False) -> None:
         if self._mover:
