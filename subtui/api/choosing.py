@@ -43,7 +43,7 @@ def choose(
         found = listed([each.name for each in workspace.alternatives], 8) or "nothing"
         raise InputError(f"there is no {by}; discovery found {found}")
     known = [key.name for key in workspace.candidates]
-    known += [column.name for column in workspace.table.columns]
+    known += [*(column.name for column in workspace.table.columns), *ALGORITHMS]
     raise unknown("clustering, column or file", by, known)
 
 
@@ -52,6 +52,9 @@ def key_named(workspace: Workspace, name: str) -> Key | None:
     for key in workspace.candidates:
         if key.name.casefold() == name.casefold() and key.kind is not Kind.COLUMN:
             return key
+    runs = [each for each in workspace.results if each.name.startswith(f"{name.casefold()}:")]
+    if len(runs) == 1:
+        return workspace.key_of(runs[0])
     try:
         column = workspace.table.columns[workspace.table.find(name)]
     except UnknownColumnError:

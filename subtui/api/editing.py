@@ -98,7 +98,10 @@ def edit(
         parts = split if isinstance(split, Mapping) else dict.fromkeys(listed(split))
         for cluster, number in parts.items():
             job = correcting.split(workspace, pool, key, cluster, number)
-            workspace = carry_out(job, workspace, progress)
+            try:
+                workspace = carry_out(job, workspace, progress)
+            except correcting.NoPartsError as error:
+                raise InputError(f"{error}; --parts K cuts it all the same") from None
         for text, cluster in (move or {}).items():
             if not len(rows := rows_where(workspace.whole.table, text)):
                 raise InputError(f"no row passes the filter {text!r}")

@@ -163,7 +163,7 @@ def profile(
         plotted = table.match(listed(plot))
         if select is None:
             workspace, key = choose(workspace, by, pool, progress)
-            clustering = clustering_at(workspace, key)
+            workspace, clustering = workspace.with_view(result=key), clustering_at(workspace, key)
         else:
             clustering = as_clustering(table, rows_where(table, select), select)
         job = jobs.profile(workspace, pool, clustering, against, within)

@@ -32,6 +32,8 @@ def profile(data: str, as_json: bool, output: Path | None, force: bool, **given:
     """
     from subtui.api import profiling
 
+    if given["plot"] and not (output and output.suffix.lower() in (".svg", ".png")):
+        raise click.UsageError("--plot draws a figure, so it needs -o with a .svg or .png file")
     deliver(
         profiling.ProfileResult,
         lambda meter: profiling.profile(data, progress=meter, **given),

@@ -47,14 +47,18 @@ class MixtureLabeller:
     def count(self) -> int:
         return cluster_count(self.mixture.owners)
 
+    @property
+    def telling(self) -> Array:
+        """For each code, how far apart the components lie in it."""
+        return np.var(self.middles / self.spreads.mean(axis=0), axis=0)
+
     def label(self, table: Table, rows: Array) -> Array:
         values = self.coding.encode(table, rows)
         partial = np.flatnonzero(np.isnan(values).any(axis=1))
         silent = np.isnan(values[partial])
         values[partial], is_sure = self._completed(values[partial])
         labels = self.mixture.label(self._projected(values))
-        telling = np.var(self.middles / self.spreads.mean(axis=0), axis=0)
-        has_enough = ~silent @ telling > parameters.MOSTLY * telling.sum()
+        has_enough = ~silent @ self.telling > parameters.MOSTLY * self.telling.sum()
         doubtful = partial[silent.all(axis=1) | ~(is_sure | has_enough | self.total)]
         empty = self.coding.empty(table, rows[doubtful])
         if self.total:

@@ -132,16 +132,23 @@ def _columns_for_rules(prepared: Prepared, clustering: Clustering) -> list[tuple
         return [telling_columns(table, clustering)[:_COLUMNS]] * len(clustering)
     if not (markers := sampled_markers(prepared, clustering)):
         return [()] * len(clustering)
+    # Another label would restate the clusters, and not describe them.
+    labels = set(witnesses(table, clustering)) if table.features else set()
+    columns = [variable.column for variable in markers.variables]
+    labels = set() if labels.issuperset(columns) else labels
+    rankings = [
+        [columns[each] for each in markers.ranking(i) if columns[each] not in labels]
+        for i in range(len(clustering))
+    ]
     # A cluster that lies between others has no marker of its own, but theirs bound it.
-    leading = [markers.variables[markers.ranking(i)[0]].column for i in range(len(clustering))]
+    leading = [ranked[0] for ranked in rankings]
     chosen = []
-    for i, cluster in enumerate(clustering.clusters):
-        ranked = [markers.variables[each].column for each in markers.ranking(i)]
+    for cluster, best in zip(clustering.clusters, rankings, strict=True):
         is_in_subspace = len(cluster.columns) < len(table.features) and not clustering.is_corrected
         if is_in_subspace and not isinstance(clustering.provenance, Marked):
-            ranked, others = [j for j in ranked if j in cluster.columns], []
+            ranked, others = [j for j in best if j in cluster.columns], []
         else:
-            others = leading
+            ranked, others = best, leading
         chosen.append(tuple(dict.fromkeys([*ranked[: _COLUMNS // 2], *others]))[:_COLUMNS])
     return chosen
 

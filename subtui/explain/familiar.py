@@ -1,6 +1,6 @@
 """What a clustering's columns looked like, to notice new rows and batches that are otherwise."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
 from subtui.model.labeller import Labeller
 from subtui.model.table import Table
-from subtui.model.text import number
+from subtui.model.text import listed, number
 
 _ROWS = 4000  # that stand for a table
 _FAR = 0.5  # a row this far beyond its cluster's range, on average, is unlike any in it
@@ -23,16 +23,35 @@ _TRIMMED = 0.005  # of a cluster's cells at each end
 _FACTOR = 3.0  # by which magnitudes lie beyond their quartiles if the unit has changed
 _STEADY = 1.2  # the factor within which the other columns then have to stay
 _DOUBT, _MOST_MISFIT = 4.0, 8.0  # nats: odds of 1 to 50; and a cell four deviations off
+_MISSED = 0.25  # of what tells the clusters apart: with less gone, the other columns make up
 _SUSPECTS = 12  # columns that are checked against labels given without them
 
 
 class Shift(NamedTuple):
     column: str
-    now: float
-    before: float
+    change: str
 
     def __str__(self) -> str:
-        return f"{self.column!r} is typically {number(self.now)}, and was {number(self.before)}"
+        return f"{self.column!r} {self.change}"
+
+
+def lost_columns(table: Table, labeller: MixtureLabeller) -> list[Shift]:
+    """Columns that it leans on, if they are empty throughout or hold values that it never saw."""
+    rows, sources = table.rows[:: 1 + len(table.rows) // _ROWS], labeller.coding.sources
+    if len(rows) < _LEAST_CELLS:
+        return []
+    usable = np.count_nonzero(~np.isnan(read_cells(table, sources, rows)), axis=0)
+    lost, telling = {}, 0.0
+    for source, count, weight in zip(sources, usable, labeller.telling, strict=True):
+        column = table.columns[table.find(source.column)]
+        filled = np.count_nonzero(~column.empty[rows])
+        if not filled:
+            lost[source.column] = "is empty"
+        elif filled >= _LEAST_CELLS and count < filled / 2:
+            lost[source.column] = f"has new values, and had {listed(source.levels, 3)}"
+        telling += weight * (source.column in lost)
+    is_missed = telling > _MISSED * labeller.telling.sum()
+    return [Shift(*each) for each in lost.items()] if is_missed else []
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +71,16 @@ class Familiar:
     large: Array
     middle: Array
 
+    def among(self, names: Collection[str]) -> "Familiar":
+        """Of these columns alone."""
+        kept = [j for j, name in enumerate(self.columns) if name in names]
+        arrays = self.reach, self.low, self.high, self.small, self.large, self.middle
+        return Familiar([self.columns[j] for j in kept], *(each[..., kept] for each in arrays))
+
     def _cells(self, table: Table, rows: Array) -> Array:
         return read_cells(table, list(map(Source, self.columns)), rows)
 
-    def is_strange(self, table: Table, labels: Array) -> Array:
+    def is_strange(self, table: Table, labels: Array, farthest: float = _FARTHEST) -> Array:
         """For each row of the file, whether it lies far beyond all those seen in its cluster."""
         squares, (lows, highs) = np.zeros(table.size), self.reach
         whole = np.fmax.reduce(highs) - np.fmin.reduce(lows)
@@ -64,7 +89,7 @@ class Familiar:
             values = table.columns[position].values
             excess = np.maximum(lows[labels, j] - values, values - highs[labels, j])
             beyond = np.flatnonzero(excess > 0)
-            squares[beyond] += np.minimum(excess[beyond] / units[labels[beyond], j], _FARTHEST) ** 2
+            squares[beyond] += np.minimum(excess[beyond] / units[labels[beyond], j], farthest) ** 2
         return squares > _FAR**2 * len(self.columns)
 
     def shifts(self, table: Table, labeller: MixtureLabeller) -> list[Shift]:
@@ -119,7 +144,8 @@ class Familiar:
     def _shift(self, j: int, cells: Array, may_be: Array) -> Shift:
         before = self.middle[np.nonzero(may_be[:, ~np.isnan(cells)])[0], j]
         before = self.middle[:, j] if np.isnan(before).all() else before
-        return Shift(self.columns[j], float(np.nanmedian(cells)), float(np.nanmedian(before)))
+        now, then = (number(np.nanmedian(each)) for each in (cells, before))
+        return Shift(self.columns[j], f"is typically {now}, and was {then}")
 
 
 def _misfits(labeller: MixtureLabeller, values: Array, codes: Array | slice) -> Array:
@@ -132,9 +158,14 @@ def _misfits(labeller: MixtureLabeller, values: Array, codes: Array | slice) -> 
     return np.array(misfits)
 
 
-def familiar_with(prepared: Prepared, labeller: Labeller, labels: Array) -> Familiar | None:
-    """From the table that it was fitted to, and the labels there. None if it uses no numbers."""
-    table, columns = prepared.table, tuple(labeller.numbers)
+def familiar_with(
+    prepared: Prepared, labeller: Labeller, labels: Array, more: Sequence[str] = ()
+) -> Familiar | None:
+    """From the table that it was fitted to, and the labels there. None if it uses no numbers.
+
+    `more` are columns that it does not label by, but in which a row can be strange.
+    """
+    table, columns = prepared.table, tuple(dict.fromkeys([*labeller.numbers, *more]))
     if not columns:
         return None
     reach = _reach(table, columns, labels, labeller.count)

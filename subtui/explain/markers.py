@@ -1,5 +1,6 @@
 """The columns that mark each cluster, the most telling first."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from subtui.parallel import Pool
 
 STRONG = 0.2  # the distance of an AUC from 0.5 at which a column is worth naming; d is then 0.74
 _SLIGHT, _VAST = 0.06, 0.4  # likewise, for words on its size; d is then 0.2 and 1.8
+_THIN = 0.25  # the share of filled cells up to which a side cannot speak for its rows
 SAMPLE_ROWS = 4000  # that rules and names are fitted to; more would hardly move a threshold
 _ROWS_OF_A_CLUSTER = 30  # in such a sample, so that a rare cluster is described too
 _TELLING = 300  # of an alternative's columns, for those
@@ -53,8 +55,12 @@ class Marker:
     same_as: Sequence[str] = ()
 
     @property
+    def is_thin(self) -> bool:
+        return not max(self.empty, self.empty_rest) < 1 - _THIN or math.isnan(self.auc)
+
+    @property
     def is_strong(self) -> bool:
-        return abs(self.auc - 0.5) >= STRONG and max(self.empty, self.empty_rest) < 0.75
+        return abs(self.auc - 0.5) >= STRONG and not self.is_thin
 
     @property
     def title(self) -> str:
@@ -68,19 +74,17 @@ class Marker:
     def verdict(self) -> str:
         """The size of the difference, in words."""
         gap = abs(self.auc - 0.5)
-        if not gap >= _SLIGHT:
-            return "alike" if gap < _SLIGHT else "empty"
+        if self.is_thin:
+            return "too few cells"
+        if gap < _SLIGHT:
+            return "alike"
         if self.values:
             direction = "commoner" if self.auc > 0.5 else "rarer"
         else:
             direction = "higher" if self.auc > 0.5 else "lower"
-        return (
-            f"a bit {direction}"
-            if gap < STRONG
-            else f"much {direction}"
-            if gap >= _VAST
-            else direction
-        )
+        if gap < STRONG:
+            return f"a bit {direction}"
+        return f"much {direction}" if gap >= _VAST else direction
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,17 +101,25 @@ class Markers:
         return self.comparison.auc
 
     @cached_property
+    def _filled(self) -> Array:
+        """The share of filled cells on the emptier side."""
+        return np.fmin(*(ratio(side.filled, side.rows) for side in self.comparison[:2]))
+
+    @cached_property
+    def telling_auc(self) -> Array:
+        """NaN where there are too few cells."""
+        return np.where(self._filled > _THIN, self.auc, np.nan)
+
+    @cached_property
     def merit(self) -> Array:
         """Clusters × variables, from 0 to 1; -1 where there is nothing to compare.
 
         A column that is mostly empty on either side says less, and a value that a cluster lacks
         says nothing.
         """
-        inside, outside = self.comparison.inside, self.comparison.outside
-        filled = np.fmin(ratio(inside.filled, inside.rows), ratio(outside.filled, outside.rows))
         is_value = np.array([variable.code is not None for variable in self.variables])
         gap = np.where(is_value, (self.auc - 0.5).clip(0), np.abs(self.auc - 0.5))
-        return np.nan_to_num(2 * gap * np.minimum(1, 2 * filled), nan=-1)
+        return np.nan_to_num(2 * gap * np.minimum(1, 2 * self._filled), nan=-1)
 
     @cached_property
     def copies(self) -> dict[int, list[int]]:
@@ -120,9 +132,8 @@ class Markers:
         rows = self.table.rows[:: 1 + len(self.table.rows) // (25 * SAMPLE_ROWS)]
         for alike in (each for each in by_figures.values() if len(each) > 1):
             for i in alike:
-                ranks = np.unique(self.variables[i].values(self.table)[rows], return_inverse=True)[
-                    1
-                ]
+                values = self.variables[i].values(self.table)[rows]
+                ranks = np.unique(values, return_inverse=True)[1]
                 by_ranks[alike[0], hash(ranks.tobytes())].append(i)
         return {first: others for first, *others in by_ranks.values() if others}
 

@@ -10,8 +10,9 @@ import numpy as np
 from subtui.discovery import parameters
 from subtui.discovery.labeller import MixtureLabeller, label_rows
 from subtui.discovery.version1 import Version1Labeller
-from subtui.explain.classifier import fit_classifier
-from subtui.explain.familiar import Familiar, Shift, familiar_with
+from subtui.explain.classifier import Classifier, fit_classifier
+from subtui.explain.explanation import witnesses
+from subtui.explain.familiar import Familiar, Shift, familiar_with, lost_columns
 from subtui.explain.names import named
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
@@ -21,6 +22,10 @@ from subtui.model.labeller import Labeller
 from subtui.model.provenance import Discovered, Evidence, FromColumn, Marked
 from subtui.model.table import Table
 from subtui.parallel import Pool
+
+_GOOD, _WORTH_IT = 0.9, 0.05  # an accuracy that needs no help; a gain well past the folds' noise
+_ONE_COLUMN = 1.0  # ranges that a cell counts for: it then takes a quarter of the columns
+_SEVERAL = 5  # columns, so that a quarter is more than one
 
 
 class Kind(StrEnum):
@@ -63,9 +68,12 @@ class Model:
         return table.within(np.flatnonzero(label_rows(self.gate, table, pool) == 0))
 
     def shifts(self, table: Table) -> list[Shift]:
-        if self.familiar and isinstance(self.labeller, MixtureLabeller) and len(table.rows):
-            return self.familiar.shifts(table, self.labeller)
-        return []
+        if not isinstance(labeller := self.labeller, MixtureLabeller) or not len(table.rows):
+            return []
+        found = lost_columns(table, labeller)
+        if self.familiar and labeller.numbers:
+            found += self.familiar.among(labeller.numbers).shifts(table, labeller)
+        return found
 
     def statuses(self, table: Table, pool: Pool) -> Array:
         """For each row of the file."""
@@ -73,9 +81,13 @@ class Model:
             return np.full(table.size, OUTSIDE)
         statuses = label_rows(self.labeller, table, pool)
         if self.familiar:
-            statuses[
-                (statuses >= 0) & self.familiar.is_strange(table, statuses.clip(NO_CLUSTER))
-            ] = NO_CLUSTER
+            # A column that it does not label by may be absent, and one alone may have shifted.
+            present = {column.name for column in table.columns if column.numeric}
+            labels, used = statuses.clip(NO_CLUSTER), set(self.labeller.numbers)
+            is_strange = self.familiar.among(used).is_strange(table, labels)
+            if len(others := present.intersection(self.familiar.columns) - used) >= _SEVERAL:
+                is_strange |= self.familiar.among(others).is_strange(table, labels, _ONE_COLUMN)
+            statuses[(statuses >= 0) & is_strange] = NO_CLUSTER
         return statuses
 
 
@@ -110,16 +122,32 @@ def _model_of(prepared: Prepared, clustering: Clustering) -> Model:
     is_drilled = not isinstance(provenance, Marked) and (statuses == OUTSIDE).any()
     is_example = (statuses != NOT_ASSESSED) & ~(is_drilled & (statuses == OUTSIDE))
     unused = {table.find(provenance.column)} if isinstance(provenance, FromColumn) else set()
-    labeller, accuracy, gate = clustering.model, None, None
+    labeller, accuracy, gate, more = clustering.model, None, None, list[str]()
     if not labeller:
-        labeller, accuracy = fit_classifier(prepared, clustering.labels, order[is_example], unused)
+        labeller, accuracy = _classifier(prepared, clustering, order[is_example], unused)
+        more = table.names(j for j in table.features if j not in unused)
     elif isinstance(labeller, MixtureLabeller) and not (statuses == NO_CLUSTER).any():
         labeller = _allowing_for_new_rows(labeller, len(clustering.scope))
     if is_drilled:
         is_outside = clustering.statuses == OUTSIDE
         gate = fit_classifier(prepared, is_outside.astype(int), order, unused).labeller
-    familiar = familiar_with(prepared, labeller, clustering.labels)
+    familiar = familiar_with(prepared, labeller, clustering.labels, more)
     return Model(name, kind, labeller, names, clustering.is_numbered, accuracy, familiar, gate)
+
+
+def _classifier(
+    prepared: Prepared, clustering: Clustering, rows: Array, unused: set[int]
+) -> Classifier:
+    """New rows may lack the other label columns, so it takes those only if it has to."""
+    table, labels = prepared.table, clustering.labels
+    others = set(witnesses(table, clustering)).intersection(table.texts) - unused
+    if not others or not set(table.features) - unused:
+        return fit_classifier(prepared, labels, rows, unused)
+    plain = fit_classifier(prepared, labels, rows, unused | others)
+    if plain.accuracy is None or plain.accuracy >= _GOOD:
+        return plain
+    full = fit_classifier(prepared, labels, rows, unused)
+    return full if (full.accuracy or 0) >= plain.accuracy + _WORTH_IT else plain
 
 
 def _allowing_for_new_rows(labeller: MixtureLabeller, rows: int) -> MixtureLabeller:

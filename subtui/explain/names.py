@@ -13,6 +13,7 @@ from subtui.model.text import unused_name
 MOST_NAMED = 200  # clusters; nobody reads the names of more
 _DECISIVE = 0.47  # the distance of an AUC from 0.5 at which one column is enough
 _MOST_WORDS = 3  # columns in a name, where fewer do not tell two clusters apart
+_BULK, _THE_BULK = 0.9, "most rows"  # such a share is not "high" or "low": the others are
 _CONSIDERED = 12  # markers of a cluster
 
 
@@ -28,6 +29,8 @@ def default_names(prepared: Prepared, clustering: Clustering) -> list[str]:
     for i, (name, own) in enumerate(zip(usual, strong, strict=True)):
         if uses[name] > 1:
             name = _name(own, _MOST_WORDS)
+        if len(clustering.clusters[i].rows) >= _BULK * len(clustering.scope):
+            name = _THE_BULK
         name = name or _between(strong) or f"cluster {i}"
         names.append(unused_name(name.replace("|", "/"), names))  # which parts several labels
     return names
@@ -53,6 +56,7 @@ def is_default(table: Table, name: str) -> bool:
         is_level = level in ("high", "low", "medium") and column in columns
         return (
             is_level
+            or part == _THE_BULK
             or part.partition(" = ")[0] in columns
             or (level == "cluster" and column.isdecimal())
         )

@@ -122,7 +122,7 @@ class Outliers:
         if others:
             cells = (f"{each.name} {number(each.values[outlier.row])}" for each in others[::-1])
             said += f" at {' and '.join(cells)}"
-        if low <= value <= high:
+        if low < value < high:
             return f"{said}, in a gap between the others"
         return f"{said}, where {usual} is usual"
 

@@ -139,4 +139,8 @@ def _tested(
     means, firsts = by_unit(table, variables, np.flatnonzero(among), keys)
     z = sides.compare(means, list(map(Variable, range(len(variables)))), table.mask(firsts)).z
     units = f"{len(firsts):,} means by {table.replicates.name}"
-    return z, f"P-values are of {test} on {units}, {corrected}."
+    about = f"P-values are of {test} on {units}, {corrected}."
+    if sides.strata is None and len(np.unique(table.units[firsts])) < len(firsts):
+        name = table.replicates.name
+        about += f" Some of those lie in several clusters; comparing within {name} pairs them."
+    return z, about

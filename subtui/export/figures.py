@@ -106,11 +106,12 @@ def _heatmap(axes: Any, plot: Heatmap) -> None:
         np.arange(len(across)) + 0.5, across, rotation=45, ha="right", rotation_mode="anchor"
     )
     axes.invert_yaxis()
+    axes.patch.set(hatch="////", edgecolor="#cccccc")  # shows where a cell has no value
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     for (y, x), value in np.ndenumerate(plot.values if plot.values.size <= _WRITTEN else []):
-        is_dark = abs(value - 0.5) > 0.3 if plot.diverges else value > 0.6
-        text = "" if np.isnan(value) else f"{value:.2f}" if plot.diverges else f"{value:.0%}"
+        is_dark = abs(value - 0.5) > 0.33 if plot.diverges else value > 0.6
+        text = "–" if np.isnan(value) else f"{value:.2f}" if plot.diverges else f"{value:.0%}"
         colour = "white" if is_dark else "#333333"
         axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", size=6.5, color=colour)
     key = axes.figure.colorbar(image, ax=axes, aspect=6 + len(plot.down), pad=0.015)

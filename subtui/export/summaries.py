@@ -9,7 +9,7 @@ from typing import NamedTuple
 from subtui.discovery.result import DRIFT, NOTHING, SEGMENTS, Alternative, Discovery
 from subtui.evaluation.evaluate import Evaluation
 from subtui.evaluation.external import MEASURES
-from subtui.explain.explanation import explain, leading_columns, matching_column
+from subtui.explain.explanation import explain, leading_columns, matching_column, witnesses
 from subtui.explain.names import named
 from subtui.explain.rules import Rule
 from subtui.geometry.prepare import Prepared
@@ -77,7 +77,9 @@ def finding(prepared: Prepared, clustering: Clustering) -> str:
         sentence = f"{rows} fall into {size} {found.evidence} groups by {by} ({sure})."
     if match := matching_column(prepared, clustering):
         verb = "match" if match[1] >= _MATCHES else "partly follow"
-        sentence += f" They {verb} {table.columns[match[0]].name}."
+        is_input = match[0] not in witnesses(table, clustering)
+        remark = ", which they were made from" if is_input else ""
+        sentence += f" They {verb} {table.columns[match[0]].name}{remark}."
     return sentence
 
 

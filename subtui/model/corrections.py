@@ -56,7 +56,7 @@ def _checked(clustering: Clustering, name: str, own: int | None = None) -> str:
     if not name or "|" in name or name == "-1":
         raise InputError("a cluster's name cannot be empty or -1, or hold a |")
     if clustering.is_numbered and name.isdecimal():
-        raise InputError("these clusters have numbers already, so a name has to be more than one")
+        raise InputError("a name cannot be just a number: these clusters have numbers already")
     if name in clustering.names and clustering.names.index(name) != own:
         raise InputError(f"another cluster is called {name!r}; merge the two instead")
     return name

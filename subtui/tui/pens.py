@@ -168,8 +168,9 @@ def ink_pens(pens: Pens, colouring: Colouring, selecting: bool) -> Array:
     """A pen for each ink code, pure or mixed, and shade."""
     table = np.zeros((FIRST_CLASS + len(colouring.names), 2, SHADES), np.int64)
     recedes = selecting or bool(colouring.names)
+    several = pens.text if pens.rich else pens.text | UNDERLINE
     for code in range(len(table)):
-        bases = {PLAIN: pens.point, SELECTED: pens.selected, SEVERAL: pens.text | UNDERLINE}
+        bases = {PLAIN: pens.point, SELECTED: pens.selected, SEVERAL: several}
         base = bases.get(code) or pens.of(colouring.colours[code - FIRST_CLASS])
         for shade in range(SHADES):
             sparse = 1 - shade / (SHADES - 1)

@@ -1,11 +1,11 @@
 """Pictures of what sets clusters apart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from subtui.explain.cross import Cross
-from subtui.explain.markers import STRONG, compared_rows
+from subtui.explain.markers import STRONG, Markers, compared_rows
 from subtui.explain.profile import Profile
 from subtui.geometry.categories import common_codes
 from subtui.geometry.prepare import Prepared
@@ -39,7 +39,7 @@ def heatmap_order(
         for line, variable in zip(lines, turn, strict=True):
             if markers.merit[line, variable] >= STRONG or len(chosen) < _FEWEST_MARKERS:
                 chosen[variable] = None
-    variables = np.array(list(chosen)[:most])
+    variables = np.array(_without_mirrors(markers, chosen)[:most])
     gaps = np.nan_to_num(markers.auc[lines][:, variables] - 0.5)
     if len(lines) > 2:
         from scipy.cluster.hierarchy import leaves_list, linkage
@@ -50,14 +50,29 @@ def heatmap_order(
     return lines, variables[order].tolist()
 
 
+def _without_mirrors(markers: Markers, variables: Iterable[int]) -> list[int]:
+    """Of a category with two values, the second says nothing new."""
+    kept: dict[tuple[int, int | None], int] = {}
+    for i in variables:
+        column, code = markers.variables[i].column, markers.variables[i].code
+        has_more = code is not None and len(markers.table.columns[column].categories[1]) > 2
+        kept.setdefault((column, code if has_more else None), i)
+    return list(kept.values())
+
+
+def _part(shown: int, total: int) -> str:
+    return f" (the {shown} largest of {total:,})" if shown < total else ""
+
+
 def marker_heatmap(profile: Profile, most: int = 30) -> Heatmap:
     markers, titles = profile.markers, profile.clustering.titles
     lines, variables = heatmap_order(profile, most)
+    name = profile.clustering.name + _part(len(lines), len(profile.listed))
     return Heatmap(
-        title=f"{profile.clustering.name}: each cluster against {profile.compared_with}",
+        title=f"{name}: each cluster against {profile.compared_with}",
         down=[titles[profile.listed[line]] for line in lines],
         across=[markers.variables[i].name(markers.table) for i in variables],
-        values=markers.auc[np.ix_(lines, variables)],
+        values=markers.telling_auc[np.ix_(lines, variables)],
         key="AUC",
         ends=("0 always lower", "0.5 alike", "1 always higher"),
         diverges=True,
@@ -82,7 +97,7 @@ def distributions(
     if len(rest := np.flatnonzero(is_compared & (clustering.labels < 0))):
         sets.append(rest)
         legend.append(("the rest", colour_of(colouring, rest)))
-    title = f"{column.name} by {clustering.name}"
+    title = f"{column.name} by {clustering.name}{_part(len(shown), len(clustering))}"
     if column.numeric:
         axis = Axis.of(prepared, position, scale)
         heights, quantiles = zip(*(_along(axis, rows) for rows in sets), strict=True)

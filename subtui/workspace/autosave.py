@@ -174,7 +174,7 @@ class Autosave:
                 cause = getattr(error, "strerror", None) or str(error).rpartition(": ")[2]
                 self.failure = f"autosave failed ({cause.lower() or 'out of memory'})"
             if self.failure:
-                self._on_problem(f"{self.failure}; W saves elsewhere")
+                self._on_problem(f"{self.failure}; save the workspace elsewhere")
 
     def _write(self, workspace: Workspace) -> None:
         if self._path is None:

@@ -105,10 +105,7 @@ def split(
     inside = replace(prepared, table=prepared.table.within(old.rows.astype(np.intp)))
     found = yield from converting(discover(inside, pool, clusters=count), lambda _: None)
     if not (found.answers if count else found.alternatives):
-        raise NoPartsError(
-            f"nothing beats chance inside {clustering.titles[index]}; a number of clusters cuts it "
-            "all the same"
-        )
+        raise NoPartsError(f"nothing beats chance inside {clustering.titles[index]}")
     answer = found.answers[0]
     assert isinstance(answer.model, MixtureLabeller)
     # Every row stays in some part; one that has no cell to tell by goes with the largest.

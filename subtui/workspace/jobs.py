@@ -201,7 +201,8 @@ def cluster(
             return Update(None, str(outcome))
         return Update(partial(add, outcome), f"{count(len(outcome), 'cluster')} by {outcome.name}")
 
-    require_numbers(workspace)
+    if not all(algorithm.takes_categories for algorithm in algorithms):
+        require_numbers(workspace)
     yield from converting(run_all(workspace.prepared, algorithms, pool, view), update)
 
 
@@ -231,7 +232,7 @@ def apply(workspace: Workspace, pool: Pool, models: Sequence[Model], allow_shift
     shifted = {model: found for model in models if (found := model.shifts(scopes[model]))}
     if shifted:
         shifts = {each.column: str(each) for found in shifted.values() for each in found}
-        cause = f"a column has shifted or changed its unit: {listed(list(shifts.values()), 3)}"
+        cause = f"a column has shifted or changed: {listed(list(shifts.values()), 3)}"
         if not allow_shift:
             if not any(isinstance(model.labeller, Version1Labeller) for model in models):
                 raise InputError(f"{cause}; --allow-shift labels the rows all the same")

@@ -15,8 +15,11 @@ _FIRST = Kind.FOUND, Kind.MARKS, Kind.COLUMN, Kind.RESULT
 
 def modelled(workspace: Workspace) -> list[Clustering]:
     """Those that `apply` gives, the user's own before algorithms' results."""
-    candidates = workspace.candidates.items()
-    return [each for kind in _FIRST for key, each in candidates if key.kind is kind and len(each)]
+    candidates = dict(workspace.candidates)
+    if (key := workspace.view.result) and (studied := workspace.clustering(key)):
+        candidates.setdefault(key, studied)  # which may be a column that --label does not name
+    listed = candidates.items()
+    return [each for kind in _FIRST for key, each in listed if key.kind is kind and len(each)]
 
 
 def models_of(workspace: Workspace, clusterings: Iterable[Clustering]) -> list[Model]:

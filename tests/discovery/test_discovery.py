@@ -174,7 +174,7 @@ def test_a_value_that_a_model_never_saw_says_nothing():
     table = chance.answers(np.random.default_rng(0))[0]
     result = subtui.discover(table)
     assert subtui.apply(result, table[:1]).labels["alternative_1"] == result.labels[0]
-    renamed = subtui.apply(result, table[:50] + "ish")
+    renamed = subtui.apply(result, table[:50] + "ish", allow_shift=True)
     assert renamed.to_frame()["alternative_1"].isna().all()
 
 

@@ -117,3 +117,41 @@ def test_more_than_26_classes_can_be_marked(tmp_path):
         workspace = edits.mark(edits.select(workspace, np.arange(10) + 10 * i), f"class {i}")
     saved.save(workspace, path := tmp_path / "t.subtui")
     assert saved.load(path).marks.names == [f"class {i}" for i in range(60)]
+
+
+def test_a_column_that_the_labels_rest_on_may_not_be_empty(model):
+    with pytest.raises(subtui.InputError, match="'length' is empty"):
+        subtui.apply(model, numbers(batch(1)).assign(length=np.nan))
+    new = batch(1)
+    labels = subtui.apply(model, numbers(new).assign(noise=np.nan)).labels
+    assert agreement(labels["kind"], new) > 0.99
+
+
+def test_a_recoded_category_is_named():
+    frame = numbers(batch(0)).assign(site=np.tile(["north", "south"], 300))
+    frame["kind"] = frame["site"].map({"north": "x", "south": "y"})
+    result = subtui.profile(frame, "kind")
+    assert agreement(subtui.apply(result, frame).labels["kind"], frame) == 1
+    with pytest.raises(subtui.InputError, match="'site' has new values"):
+        subtui.apply(result, frame.assign(site=frame["site"].str[0]))
+
+
+def test_a_label_is_told_from_the_numbers_and_not_from_another_label(tmp_path):
+    frame = batch(0).assign(code=lambda own: own["kind"].str.upper() + "1")
+    result = subtui.profile(frame, "kind")
+    assert not any("code" in each["rule"] for each in result.to_dict()["clusters"])
+    result.save(tmp_path / "m.subtui")
+    new = batch(1)
+    assert agreement(subtui.apply(tmp_path / "m.subtui", numbers(new)).labels["kind"], new) > 0.99
+
+
+def test_a_row_is_strange_also_in_columns_that_do_not_tell_the_classes_apart():
+    def wide(seed):
+        noise = np.random.default_rng(seed).normal(size=(600, 20))
+        return batch(seed).join(pd.DataFrame(noise).add_prefix("other"))
+
+    result, new = subtui.profile(wide(0), "kind"), wide(1)
+    new.iloc[0, 4:] = 100
+    new.iloc[1, 4] = 1e6
+    labels = subtui.apply(result, new).labels["kind"]
+    assert labels[0] == -1 and (labels[2:] >= 0).all()

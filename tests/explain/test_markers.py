@@ -181,3 +181,24 @@ def test_a_cross_table_equals_that_of_pandas():
     found, wanted = result.to_dict(), pd.crosstab(frame["group"], frame["holes"])
     assert found["counts"] == wanted.loc[found["first"]["clusters"]].to_numpy().tolist()
     assert found["left_out"] == frame["holes"].isna().sum() and "all" in repr(result)
+
+
+def test_a_marker_of_two_cells_is_not_called_strong():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"kind": ["a", "b"] * 50, "thin": rng.normal(size=100)})
+    frame["fair"] = rng.normal(size=100) + (frame["kind"] == "a")
+    frame.loc[4::2, "thin"], frame.loc[[0, 2], "thin"] = np.nan, [9.0, 8.0]
+    fair, thin = subtui.profile(frame, "kind").markers["a"]
+    assert (fair.column, thin.auc, thin.verdict) == ("fair", 1, "too few cells")
+
+
+def test_nearly_all_rows_are_not_named_after_what_the_few_others_lack():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"dose": rng.normal(size=400) + 30 * (np.arange(400) < 12), "age": 1.0})
+    assert sorted(subtui.profile(frame, "kmeans:k=2").markers) == ["high dose", "most rows"]
+
+
+def test_a_baseline_clusters_a_table_of_text():
+    frame = pd.DataFrame({"a": ["x", "y"] * 20, "b": ["u", "v"] * 20})
+    (found,) = subtui.cluster(frame, "kmeans:k=2").clusterings
+    assert len(set(found.labels[::2])) == 1 and found.labels[0] != found.labels[1]

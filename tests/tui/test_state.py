@@ -25,7 +25,7 @@ def test_showing_again_changes_nothing_starts_nothing_and_sends_nothing(monkeypa
     driver = Driver(label="truth_3d", budget=100)
     sent = []
     for view in VIEWS:
-        before = driver.press(view).workspace
+        before = driver.press(view).do(driver.pilot.pause, 0.2).workspace
         with monkeypatch.context() as patch:
             patch.setattr(driver.desk.session.background, "spawn", lambda *job: sent.append(job))
             patch.setattr(driver.app, "_display", lambda _, update: update and sent.append(update))

@@ -18,7 +18,7 @@ from subtui.tui.bindings import view_bindings
 from subtui.tui.lines import Line, cut, fit, hanging, width_of
 from subtui.tui.pens import BOLD
 from subtui.tui.plots.rows import axes_title, draw_scatter
-from subtui.tui.tabs.studied import SECTIONS, StudiedView
+from subtui.tui.studied import SECTIONS, StudiedView
 from subtui.tui.widgets.choices import Choices
 from subtui.tui.widgets.listing import Heading, Listing, by_row
 from subtui.tui.widgets.page import Page

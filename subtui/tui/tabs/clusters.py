@@ -14,10 +14,10 @@ from subtui.model.errors import InputError
 from subtui.tui.bindings import view_bindings
 from subtui.tui.dialogs import Picker
 from subtui.tui.facts import cluster as cluster_facts
+from subtui.tui.judging import JudgingView
 from subtui.tui.pens import Pens
 from subtui.tui.plots.cluster_map import Glyphs, draw_colour_key
 from subtui.tui.plots.cursor import Cursor
-from subtui.tui.tabs.studying import StudyView
 from subtui.tui.widgets.choices import Choices
 from subtui.tui.widgets.listing import Listing, by_row
 from subtui.tui.widgets.page import Page
@@ -35,7 +35,7 @@ def _pens(other: ClusterMap, pens: Pens) -> Array:
     return pens.plane(other.layout.points)
 
 
-class ClustersView(StudyView):
+class ClustersView(JudgingView):
     """Each cluster is on both maps: on the left near those with the same rows, on the right near
     those with the same columns. Its colour is its place on the other map, as the key between them
     shows. So near and alike in colour is redundant, and near on the left in different colours is
@@ -181,7 +181,7 @@ class ClustersView(StudyView):
 
     def _show_diagnoses(self, study: Study) -> None:
         found, digits = study.diagnoses, len(f"{len(study.clusters):,}") + 1
-        self.diagnoses.label("how many clusters are")
+        self.diagnoses.label("clusters with each fault")
         if not found:
             self.diagnoses.show([[(" None of the known faults.", self.pens.dim)]], None, [0])
             return

@@ -11,9 +11,9 @@ from subtui.model.clustering import Cluster
 from subtui.model.errors import InputError
 from subtui.tui.bindings import view_bindings
 from subtui.tui.facts import cluster as cluster_facts
+from subtui.tui.judging import JudgingView
 from subtui.tui.lines import Line, width_of
 from subtui.tui.plots import plotting
-from subtui.tui.tabs.studying import StudyView
 from subtui.tui.widgets.listing import Heading, Listing, by_row
 from subtui.views.coverage import (
     CHARTS,
@@ -61,7 +61,7 @@ def _bars(chart: Chart, width: int, page: int) -> list[str]:
     return [tall + low[len(tall) :] for tall, low in zip(passed, whole, strict=True)]
 
 
-class CoverageView(StudyView):
+class CoverageView(JudgingView):
     """How large the clusters and their subspaces are, and how much of the table they cover. Many
     rows in a large share of the clusters means heavy overlap. A column that no cluster has may hold
     structure that the algorithm missed.

@@ -14,12 +14,12 @@ from subtui.model.table import Subspace, Table
 from subtui.model.text import count, span
 from subtui.tui.bindings import view_bindings
 from subtui.tui.facts import cluster as cluster_facts
+from subtui.tui.judging import JudgingView
 from subtui.tui.lines import Span, title_for
 from subtui.tui.pens import BOLD, Pen
 from subtui.tui.plots.canvas import Canvas
 from subtui.tui.plots.parallel import Parallel
 from subtui.tui.plots.rows import draw_thumbnail
-from subtui.tui.tabs.studying import StudyView
 from subtui.tui.widgets.gallery import Gallery
 from subtui.tui.widgets.listing import Heading, Listing
 from subtui.tui.widgets.picture import Picture
@@ -49,7 +49,7 @@ def _middle(table: Table, cluster: Cluster, column: int) -> str:
     )
 
 
-class DnaView(StudyView):
+class DnaView(JudgingView):
     """ClustDNA draws all rows twice for each chosen cluster, with its members in colour: in the
     SuperSpace, which is all the chosen clusters' columns together, and in its own subspace. In the
     glyph above, █ is a column of its own and ▄ one of the SuperSpace. Clusters that light up the

@@ -24,7 +24,7 @@ from subtui.tui.bindings import view_bindings
 from subtui.tui.dialogs import Checklist, Picker, unit_picker
 from subtui.tui.facts.row import row_reader, short_cell
 from subtui.tui.facts.selection import contrast_lines
-from subtui.tui.lines import Line, hanging, heading, title_for
+from subtui.tui.lines import Line, cut, hanging, heading, title_for
 from subtui.tui.pens import BOLD
 from subtui.tui.plots.cursor import Cursor
 from subtui.tui.plots.parallel import Parallel
@@ -225,7 +225,8 @@ class InspectView(View):
             if label >= 0
             else []
         )
-        return [(table.row_name(row), pens.text | BOLD), (f"  {', '.join(cells)}", pens.text), *own]
+        name = cut(table.row_name(row), self.size.width // 2)
+        return [(name, pens.text | BOLD), (f"  {', '.join(cells)}", pens.text), *own]
 
     def _show_details(self) -> None:
         workspace, pens, room = self.workspace, self.pens, self.details.room

@@ -22,7 +22,7 @@ from subtui.tui.dialogs import Picker
 from subtui.tui.lines import Line, Span, cut, width_of
 from subtui.tui.pens import BOLD
 from subtui.tui.plots.charts import draw_distributions, draw_shares
-from subtui.tui.tabs.studied import StudiedView
+from subtui.tui.studied import StudiedView
 from subtui.tui.widgets.listing import Heading, Listing, by_row
 from subtui.tui.widgets.picture import Picture
 from subtui.views.plots import Distributions, Heatmap, Plot, colour_entry
@@ -169,7 +169,7 @@ class ProfileView(StudiedView):
         def cell(row: int, column: int) -> Span:
             if not column:
                 return self._cluster_span(profile, profile.listed[lines[row]])
-            auc = markers.auc[lines[row], variables[column - 1]]
+            auc = markers.telling_auc[lines[row], variables[column - 1]]
             text = "–" if math.isnan(auc) else f"{auc:.2f}"
             return text.center(headings[column].width), pens.heat(auc)
 
@@ -193,7 +193,7 @@ class ProfileView(StudiedView):
     def _show_markers(self, profile: Profile) -> None:
         line, pens, room = self._line(profile), self.pens, self.markers.size.width
         markers = _markers(profile, line, self.order)
-        headings = [Heading("column", 0), Heading("", 13), Heading("AUC", 4, True)]
+        headings = [Heading("column", 0), Heading("", 14), Heading("AUC", 4, True)]
         headings += [Heading("median", 6, True), Heading("others", 6, True)]
         if room >= 70:
             headings.append(Heading("d", 5, True))
@@ -205,9 +205,8 @@ class ProfileView(StudiedView):
         def row(at: int) -> Line:
             marker = markers[at]
             pen = pens.text if marker.is_strong else pens.dim
-            arrow = (
-                "·" if marker.verdict in ("alike", "empty") else "▲" if marker.auc > 0.5 else "▼"
-            )
+            arrow = "▲" if marker.auc > 0.5 else "▼"
+            arrow = "·" if marker.is_thin or marker.verdict == "alike" else arrow
             auc = "–" if math.isnan(marker.auc) else f"{marker.auc:.2f}"
             d = (
                 ""

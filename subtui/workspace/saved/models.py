@@ -17,20 +17,25 @@ def model_record(model: Model) -> Record:
         "names": list(model.names),
         "numbered": model.numbered,
         "accuracy": model.accuracy,
-        "familiar": familiar
-        and {"reach": familiar.reach, **{name: getattr(familiar, name) for name in _FIGURES}},
+        "familiar": familiar and _familiar_record(familiar),
         "gate": model.gate and labeller_record(model.gate),
     }
+
+
+def _familiar_record(familiar: Familiar) -> Record:
+    figures = {name: getattr(familiar, name) for name in _FIGURES}
+    return {"columns": list(familiar.columns), "reach": familiar.reach, **figures}
 
 
 def model_from(record: Record) -> Model:
     labeller, familiar = labeller_from(record["labeller"]), record["familiar"]
     require(len(record["names"]) >= labeller.count)
     if familiar:
-        shape = labeller.count + 1, len(labeller.numbers)
+        columns = list(map(str, familiar["columns"]))
+        shape = labeller.count + 1, len(columns)
         require(all(familiar[name].shape == shape for name in _FIGURES))
         require(familiar["reach"].shape == (2, *shape))
-        familiar = Familiar(labeller.numbers, familiar["reach"], *map(familiar.get, _FIGURES))
+        familiar = Familiar(columns, familiar["reach"], *map(familiar.get, _FIGURES))
     return Model(
         name=str(record["name"]),
         kind=Kind(record["kind"]),

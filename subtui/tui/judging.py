@@ -12,7 +12,7 @@ from subtui.workspace.study import Study
 from subtui.workspace.workbench import Needs
 
 
-class StudyView(View):
+class JudgingView(View):
     def show_study(self, study: Study) -> None:
         raise NotImplementedError
 
