@@ -10,8 +10,8 @@ SCRIPTS = Path(__file__).parent
 FOLDER = SCRIPTS.parent / "docs" / "pictures"
 FOODS = "foods --label group"
 PICTURES = {  # the sample, text that shows when it is ready, and bursts of keys
-    "alternatives": (FOODS, "stability", []),
-    "profile": (FOODS, "stability", ["2", "j"]),
+    "alternatives": (FOODS, "rich in", []),
+    "profile": (FOODS, "rich in", ["2", "j"]),
     "inspect": (f"{FOODS} --x carbohydrate --y fibre", "fibre", ["n Space"]),
     "groups": ("foods --tab groups", "12 groups", []),
     "ranking": ("foods --tab ranking", "by score", []),
@@ -20,7 +20,7 @@ PICTURES = {  # the sample, text that shows when it is ready, and bursts of keys
     "clusters": ("glass", "stress", []),
     "coverage": ("glass", "stress", ["5"]),
     "dna": ("glass", "stress", ["5 5", "."]),
-    "data": (FOODS, "stability", ["6"]),
+    "data": (FOODS, "rich in", ["6"]),
 }
 
 

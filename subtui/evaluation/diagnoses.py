@@ -74,7 +74,7 @@ def diagnose(quality: Quality) -> list[Diagnosis]:
         ),
         "split_objects": (
             (figures["separability"] < TOUCHING) & (figures["redundancy"] < REDUNDANT),
-            "split up in rows: no gap lies before the next cluster in like columns",
+            "split up in rows: each runs on into another cluster of similar columns",
         ),
         "loose_column": (
             loose.any(1),

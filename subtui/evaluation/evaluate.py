@@ -67,18 +67,22 @@ class Evaluation:
         return max(levels) if levels and name != "coverage" else None
 
     @property
-    def warnings(self) -> list[str]:
-        """What its measures would mislead about, and why its run fell short."""
-        run = run_of(self.quality.clustering.provenance)
-        found = [f"It has {run.remark}."] if run and run.remark else []
-        empty = [
+    def no_better_than_chance(self) -> list[str]:
+        """The names of those measures."""
+        return [
             name
             for name, value in self.external.items()
             if value is not None
             and (level := self.chance(name)) is not None
             and value < min(level + _MARGIN, 1)
         ]
-        if empty:
+
+    @property
+    def warnings(self) -> list[str]:
+        """What its measures would mislead about, and why its run fell short."""
+        run = run_of(self.quality.clustering.provenance)
+        found = [f"It has {run.remark}."] if run and run.remark else []
+        if empty := self.no_better_than_chance:
             found.append(f"By {', '.join(empty)} it does no better than a trivial or shuffled one.")
         return found
 

@@ -1,13 +1,12 @@
 """What a clustering's clusters are, in the table's own terms."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from subtui.explain.contrast import Enrichment, enrichments, typical_rows
-from subtui.explain.markers import sample_of, sampled_markers
+from subtui.explain.markers import sample_of, sampled_markers, witnesses
 from subtui.explain.names import MOST_NAMED
 from subtui.explain.rules import Rule, RuleFinder, measured
 from subtui.explain.thresholds import with_shared_thresholds
@@ -67,19 +66,6 @@ def leading_columns(prepared: Prepared, clustering: Clustering) -> tuple[int, ..
     return tuple(j for j in ranked if j in allowed) or own
 
 
-def witnesses(table: Table, clustering: Clustering) -> list[int]:
-    """The label columns that it was not built from."""
-    built_from: Sequence[int] = ()
-    match clustering.provenance:
-        case Discovered(levels=levels):
-            built_from = table.positions(levels[0].names)
-        case FromColumn(column):
-            built_from = [table.find(column)]
-        case Run(categories=categories):
-            built_from = table.positions(categories)
-    return [j for j in table.having(Role.LABEL) if j not in built_from]
-
-
 @lru_cache(32)
 def explain(prepared: Prepared, clustering: Clustering) -> Explanation:
     table, statuses = prepared.table, clustering.statuses
@@ -132,14 +118,8 @@ def _columns_for_rules(prepared: Prepared, clustering: Clustering) -> list[tuple
         return [telling_columns(table, clustering)[:_COLUMNS]] * len(clustering)
     if not (markers := sampled_markers(prepared, clustering)):
         return [()] * len(clustering)
-    # Another label would restate the clusters, and not describe them.
-    labels = set(witnesses(table, clustering)) if table.features else set()
     columns = [variable.column for variable in markers.variables]
-    labels = set() if labels.issuperset(columns) else labels
-    rankings = [
-        [columns[each] for each in markers.ranking(i) if columns[each] not in labels]
-        for i in range(len(clustering))
-    ]
+    rankings = [[columns[each] for each in markers.ranking(i)] for i in range(len(clustering))]
     # A cluster that lies between others has no marker of its own, but theirs bound it.
     leading = [ranked[0] for ranked in rankings]
     chosen = []

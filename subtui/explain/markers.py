@@ -14,8 +14,8 @@ from subtui.geometry.categories import common_codes, is_category
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.clustering import NOT_ASSESSED, Clustering
-from subtui.model.provenance import Discovered, FromColumn, Marked
-from subtui.model.table import Table
+from subtui.model.provenance import Discovered, FromColumn, Marked, Run
+from subtui.model.table import Role, Table
 from subtui.parallel import Pool
 
 STRONG = 0.2  # the distance of an AUC from 0.5 at which a column is worth naming; d is then 0.74
@@ -213,6 +213,19 @@ def marking_columns(table: Table, clustering: Clustering) -> list[int]:
     return [j for j in (*table.features, *table.texts) if table.columns[j].name != own]
 
 
+def witnesses(table: Table, clustering: Clustering) -> list[int]:
+    """The label columns that it was not built from."""
+    built_from: Sequence[int] = ()
+    match clustering.provenance:
+        case Discovered(levels=levels):
+            built_from = table.positions(levels[0].names)
+        case FromColumn(column):
+            built_from = [table.find(column)]
+        case Run(categories=categories):
+            built_from = table.positions(categories)
+    return [j for j in table.having(Role.LABEL) if j not in built_from]
+
+
 def compared_rows(table: Table, clustering: Clustering) -> Array:
     """For each row of the file, whether it is known to be in a cluster or not to be."""
     is_compared = table.mask(table.rows)
@@ -243,6 +256,8 @@ def sampled_markers(prepared: Prepared, clustering: Clustering) -> Markers | Non
     """Quickly, for names and rules. None if there is no column to tell by."""
     table, rows = prepared.table, np.sort(sample_of(prepared, clustering))
     columns: Sequence[int] = marking_columns(table, clustering)
+    if set(columns) & set(table.features):  # a label would restate a cluster, and not describe it
+        columns = sorted(set(columns).difference(witnesses(table, clustering)))
     if isinstance(clustering.provenance, Discovered) and clustering.model:
         columns = table.positions(clustering.provenance.telling[:_TELLING])
     if not len(rows) or not (variables := variables_of(table, columns, rows)):

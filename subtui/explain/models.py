@@ -11,8 +11,8 @@ from subtui.discovery import parameters
 from subtui.discovery.labeller import MixtureLabeller, label_rows
 from subtui.discovery.version1 import Version1Labeller
 from subtui.explain.classifier import Classifier, fit_classifier
-from subtui.explain.explanation import witnesses
 from subtui.explain.familiar import Familiar, Shift, familiar_with, lost_columns
+from subtui.explain.markers import witnesses
 from subtui.explain.names import named
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array

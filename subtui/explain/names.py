@@ -31,7 +31,9 @@ def default_names(prepared: Prepared, clustering: Clustering) -> list[str]:
             name = _name(own, _MOST_WORDS)
         if len(clustering.clusters[i].rows) >= _BULK * len(clustering.scope):
             name = _THE_BULK
-        name = name or _between(strong) or f"cluster {i}"
+        if not name and markers:
+            name = _between(strong, {each.column for each in markers.of(i) if not each.is_thin})
+        name = name or f"cluster {i}"
         names.append(unused_name(name.replace("|", "/"), names))  # which parts several labels
     return names
 
@@ -40,10 +42,13 @@ def _name(markers: list[Marker], most: int) -> str:
     return ", ".join(marker.words for marker in markers[:most])
 
 
-def _between(strong: list[list[Marker]]) -> str:
-    """A cluster that nothing marks lies between others, if one column marks those both ways."""
+def _between(strong: list[list[Marker]], filled: set[str]) -> str:
+    """A cluster that nothing marks lies between others, if one column marks those both ways.
+
+    It has to have cells there: `filled` names the columns in which it has.
+    """
     words = {marker.words for own in strong for marker in own}
-    columns = (marker.column for own in strong for marker in own)
+    columns = (marker.column for own in strong for marker in own if marker.column in filled)
     return next((f"medium {c}" for c in columns if {f"high {c}", f"low {c}"} <= words), "")
 
 

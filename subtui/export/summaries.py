@@ -9,7 +9,8 @@ from typing import NamedTuple
 from subtui.discovery.result import DRIFT, NOTHING, SEGMENTS, Alternative, Discovery
 from subtui.evaluation.evaluate import Evaluation
 from subtui.evaluation.external import MEASURES
-from subtui.explain.explanation import explain, leading_columns, matching_column, witnesses
+from subtui.explain.explanation import explain, leading_columns, matching_column
+from subtui.explain.markers import witnesses
 from subtui.explain.names import named
 from subtui.explain.rules import Rule
 from subtui.geometry.prepare import Prepared
@@ -21,7 +22,7 @@ from subtui.model.text import count, figure, listed
 from subtui.subspaces.grouping import Hierarchy
 
 _SAMPLE = 20_000
-_MATCHES = 0.75  # the NMI from which two groupings are the same but for a few rows
+_MATCHES, _FOLLOWS = 0.92, 0.6  # NMI: the same but for a few rows; but for a group or two
 _STABLE = 0.5  # the stability under which an alternative is only a hint
 _SURENESS = {
     Evidence.SEPARATE: "beyond chance, with clear gaps",
@@ -76,7 +77,8 @@ def finding(prepared: Prepared, clustering: Clustering) -> str:
         sure = _SURENESS[found.evidence] + ("" if found.stability >= _STABLE else "; may not recur")
         sentence = f"{rows} fall into {size} {found.evidence} groups by {by} ({sure})."
     if match := matching_column(prepared, clustering):
-        verb = "match" if match[1] >= _MATCHES else "partly follow"
+        verb = "largely follow" if match[1] >= _FOLLOWS else "partly follow"
+        verb = "match" if match[1] >= _MATCHES else verb
         is_input = match[0] not in witnesses(table, clustering)
         remark = ", which they were made from" if is_input else ""
         sentence += f" They {verb} {table.columns[match[0]].name}{remark}."

@@ -156,7 +156,7 @@ class SubtuiApp(App[None], inherit_bindings=False):
 
     def say(self, message: str) -> None:
         if message:
-            self.clear_notifications()
+            self.call_later(self.clear_notifications)  # after any that is still on its way
             self.notify(printable(message), markup=False, timeout=_NOTICE_SECONDS)
 
     def action_interrupt(self) -> None:

@@ -49,7 +49,7 @@ class Desk(Screen[None], inherit_bindings=False):
     def __init__(self, opening: Opening, view: str | None) -> None:
         super().__init__()
         self.session = Session(opening.pool, self.say)
-        self.current, self.views = "", dict[str, View]()
+        self.current, self.previous, self.views = "", "", dict[str, View]()
         self._opening, self._asked_for, self._is_due = opening, view, False
         self._last = {tab: views[0] for tab, views in TABS.items()}
         self._heading, self._legend, self._status = (
@@ -120,6 +120,7 @@ class Desk(Screen[None], inherit_bindings=False):
             kind = getattr(import_module(f"subtui.tui.tabs.{name}"), f"{name.capitalize()}View")
             await self.query_one("#views").mount(view := kind(self, name))
             self.views[name] = view
+        self.previous = self.previous if name == self.current else self.current
         self.current = self._last[VIEWS[name]] = name
         self.bench.look(tab=name)
         self.view.opened()

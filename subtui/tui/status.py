@@ -64,7 +64,7 @@ def facts(desk: "Desk", pens: Pens, width: int) -> Line:
     limits = constraints(workspace)
     size = f"{len(table.rows):,}{narrowed} rows"
     if not limits:
-        size += f" × {count(len(table.features or table.texts), 'column')}"
+        size += f" × {count(len(table.columns), 'column')}"
     parts: list[Span] = [(f"{cut(table.name, width // 4)}  {size}", pens.dim)]
     if limits:
         lift = f" ({desk.key_for('step_back')} lifts)"

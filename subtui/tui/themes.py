@@ -99,7 +99,7 @@ _PLAIN_FORMS = {
 def _to_ascii() -> dict[int, str]:
     table = {ord(fancy): plain for plain, forms in _PLAIN_FORMS.items() for fancy in forms}
     braille = {0x2800 + bits: " .::**%##"[bits.bit_count()] for bits in range(256)}
-    return table | braille | {ord("🔎"): "> "}
+    return table | braille
 
 
 class OnlyAscii(LineFilter):

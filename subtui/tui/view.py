@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
+from textual.widget import Widget
 from textual.widgets import Static
 
 from subtui.model.arrays import Array
@@ -40,6 +41,7 @@ class View(Container):
 
     panes: ClassVar[tuple[str, ...]]
     has_plots: ClassVar[bool] = True
+    is_detour: ClassVar[bool] = False  # whether other views lead here, and Esc back to them
 
     def __init__(self, desk: "MainScreen", id: str) -> None:
         super().__init__(id=id)
@@ -156,6 +158,10 @@ class View(Container):
         projection = self.scenery.projection(subspace)
         assert projection
         return rows_plot(projection, ink or self.scenery.ink(), title)
+
+    def set_height(self, box: Widget, lines: int) -> None:
+        """After `lay_out`. A pane that is alone takes all the room."""
+        box.styles.height = "1fr" if self.has_class("-alone") else lines
 
     def notice(self, text: str) -> None:
         """Say this in place of the panes; nothing brings those back."""
@@ -276,6 +282,10 @@ class View(Container):
 
     def action_back(self) -> None:
         background = self.bench.session.background
-        if not self.back() and (running := list(background.running)):
+        if self.back():
+            return
+        if running := list(background.running):
             background.cancel(running[-1])
             self.desk.say(f"stopped {running[-1]}")
+        elif self.is_detour and self.desk.previous:
+            self.desk.open_soon(self.desk.previous)

@@ -13,6 +13,7 @@ from subtui.model.clustering import Cluster, Clustering, from_statuses
 from subtui.model.errors import InputError
 from subtui.model.labeller import Labeller
 from subtui.model.progress import Progress, converting
+from subtui.model.provenance import Discovered
 from subtui.model.text import unused_name
 from subtui.parallel import Pool
 from subtui.workspace import edits
@@ -133,7 +134,24 @@ def to_level(workspace: Workspace, pool: Pool, key: Key, level: Labeller) -> Job
     statuses = label_rows(level, old.table, pool)
     new = from_statuses(old.name, statuses, old.provenance, old.table, old.columns, model=level)
     new = named(workspace.prepared_for(old), replace(new, is_corrected=True))
-    yield Progress("labelling rows", partial=_replacing(workspace, key, new))
+    if not old.is_corrected or _is_plain_level(old):
+        yield Progress("labelling rows", partial=_replacing(workspace, key, new))
+        return
+    replacing = _replacing(workspace, key, new).change
+    assert replacing
+
+    def change(now: Workspace) -> Workspace:
+        return edits.keep_corrected(replacing(now), old).with_view(result=key)
+
+    news = "your corrections are kept as a grouping of their own"
+    yield Progress("labelling rows", partial=Update(change, news, is_edit=True))
+
+
+def _is_plain_level(clustering: Clustering) -> bool:
+    """Whether a change of level is all that was done to it."""
+    levels = clustering.provenance.levels if isinstance(clustering.provenance, Discovered) else ()
+    is_unnamed = all(is_default(clustering.table, name) for name in clustering.names)
+    return is_unnamed and any(clustering.model is level for level in levels)
 
 
 def _replacing(before: Workspace, key: Key, new: Clustering, news: str = "") -> Update:

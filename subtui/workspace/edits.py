@@ -96,12 +96,16 @@ def _begun(workspace: Workspace, prepared: Prepared, description: str) -> Stage:
     return Stage(prepared, workspace.settings, description, guide=workspace.marks or None)
 
 
+def keep_corrected(workspace: Workspace, alternative: Clustering) -> Workspace:
+    return add_result(workspace, replace(alternative, name=f"{alternative.name} (corrected)"))
+
+
 def _with_stages(workspace: Workspace, *stages: Stage) -> Workspace:
     """An alternative that was corrected by hand outlives its stage, as a result."""
     kept = [answer for stage in stages for answer in stage.answers]
     for answer in workspace.alternatives:
         if answer.is_corrected and answer not in kept:
-            workspace = add_result(workspace, replace(answer, name=f"{answer.name} (corrected)"))
+            workspace = keep_corrected(workspace, answer)
     return replace(workspace, stages=stages).with_fitting_view()
 
 

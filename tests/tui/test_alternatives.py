@@ -69,3 +69,16 @@ def test_a_table_of_text_has_groups_and_keeps_its_marks(tmp_path):
     assert "needs numbers" in driver.press("4").text and driver.desk.current == "alternatives"
     saved.save(driver.press(": 'adopt enter h").workspace, tmp_path / "text.subtui")
     assert len(Driver(tmp_path / "text.subtui").workspace.marks) == 3
+
+
+def test_another_level_keeps_what_was_corrected_by_hand():
+    driver = Driver("foods", label="group").press("[")
+    assert not driver.press("]").workspace.results
+    workspace = driver.press("r 'mine enter [").workspace
+    assert workspace.results[0].names[0] == "mine" and len(workspace.result) == 4
+
+
+def test_escape_leads_back_from_a_plot_and_z_gives_a_list_the_room():
+    driver = Driver(tab="data").press("O enter")
+    assert driver.desk.current == "inspect" and driver.press("escape").desk.current == "data"
+    assert driver.press("1 z").view.clusters.size.height > 12

@@ -95,3 +95,10 @@ def test_snapshot(name, keys):
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_text(screen)
     assert screen == path.read_text()
+
+
+@pytest.mark.parametrize("keys", ["e down", ": 'quit"])
+def test_the_choice_in_focus_shows_without_colours(keys):
+    driver = Driver(theme="mono", tab="data").press(keys)
+    driver.do(driver.pilot.pause, 0.4)
+    assert sum(any(each.style.underline for each in strip) for strip in driver.strips) == 1

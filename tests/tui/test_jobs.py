@@ -78,6 +78,6 @@ def test_glass_shows_which_of_three_algorithms_is_best_and_why():
     driver = Driver("glass")
     driver.press("5 a 'proclus enter enter a 'clique enter enter a 'doc enter enter T enter")
     assert driver.presses == 15
-    assert " is best by " in driver.text and "chance" in driver.text and " ms" in driver.text
+    assert " best by " in driver.text and "chance" in driver.text and " ms" in driver.text
     assert "+ Best by" in driver.text
     assert "e4sc: " in driver.press("l l").text

@@ -51,7 +51,8 @@ class RowActions(Desk):
         def derive(text: str) -> None:
             self.bench.edit(edits.derive, text)
             columns = self.workspace.table.columns
-            self.say("; ".join([f"added {columns[-1].name}", *columns[-1].notes]))
+            added = f"added {columns[-1].name}, so the groups are sought anew"
+            self.say("; ".join([added, *columns[-1].notes]))
             self.view.show_column(len(columns) - 1)
 
         about = "As in: colour = B - V. It takes + - * / ^, log, log10, sqrt and abs."

@@ -1,5 +1,6 @@
 """The Alternatives view, which opens first."""
 
+import textwrap
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
@@ -15,7 +16,7 @@ from subtui.model.errors import InputError
 from subtui.model.provenance import Discovered, Evidence
 from subtui.model.text import count
 from subtui.tui.bindings import view_bindings
-from subtui.tui.lines import Line, cut, fit, hanging, width_of
+from subtui.tui.lines import Line, Span, cut, fit, hanging, width_of
 from subtui.tui.pens import BOLD
 from subtui.tui.plots.rows import axes_title, draw_scatter
 from subtui.tui.studied import SECTIONS, StudiedView
@@ -46,7 +47,8 @@ class AlternativesView(StudiedView):
 
     BINDINGS = view_bindings(
         "alternatives",
-        "fewer more count enter rename merge split export next toggle unlike run palette help",
+        "fewer more count enter rename merge split export derive outliers toggle unlike run "
+        "palette help",
     )
     panes = ("clusters", "clusterings", "plot", "about")
 
@@ -63,8 +65,11 @@ class AlternativesView(StudiedView):
 
     def hints(self) -> str:
         if not self.studied:
-            return "count unlike run"
-        return "fewer more count rename merge split export enter next toggle unlike run palette"
+            return "count unlike run derive outliers"
+        return (
+            "fewer more count rename merge split export enter derive outliers toggle unlike run "
+            "palette"
+        )
 
     def heading(self) -> Line:
         pens, own = self.pens, self.studied
@@ -96,7 +101,7 @@ class AlternativesView(StudiedView):
         self.lay_out([] if has_about else self.about)
         self.caption.display = bool(own) and not has_about
         most = 14 if self.is_tall else 6
-        self.below.styles.height = 3 + max(8 if has_about else 1, min(len(own or ()), most))
+        self.set_height(self.below, 3 + max(8 if has_about else 1, min(len(own or ()), most)))
         self._show_list(own)
         self._show_plot(own)
         self._show_clusters(own)
@@ -189,14 +194,18 @@ class AlternativesView(StudiedView):
             ]
         )
         is_cut = width_of(parts.get("rule", "")) > self.clusters.width_of(3)
-        shown = [(name, text) for name, text in parts.items() if name != "rule" or is_cut]
-        self.caption.show(
-            [
-                span
-                for name, text in shown[:3]
-                for span in ((f"{name} ", pens.dim), (f"{text}  ", pens.text))
-            ]
-        )
+        self.caption.show(self._caption(parts, is_cut))
+
+    def _caption(self, facts: dict[str, str], has_rule: bool) -> Line:
+        """As many of the facts as fit whole on two lines; the first is cut if need be."""
+        line, width = list[Span](), self.size.width - 2
+        for name, text in facts.items():
+            said = "".join(part for part, _ in line)
+            fits = len(textwrap.wrap(f"{said}{name} {text}", max(width, 1))) <= 2
+            if (name != "rule" or has_rule) and (fits or not line):
+                shown = text if fits else cut(text, 3 * width // 2)
+                line += [(f"{name} ", self.pens.dim), (f"{shown}  ", self.pens.text)]
+        return line
 
     @staticmethod
     def _left_out(told: Explanation | None) -> str:
@@ -212,14 +221,16 @@ class AlternativesView(StudiedView):
         rich = (
             f"{table.columns[each.column].name} = {cut(each.value, _VALUE)} ({each.inside:.0%})"
             for each in told.rich_in[:3]
+            if len(each.value) <= 2 * _VALUE  # a longer one is a note, and no class
         )
         facts = {
             "rule": told.rule.spelled(table),
             "rich in": ", ".join(rich),
             "typical": "; ".join(map(table.row_name, told.typical[:3])),
         }
-        if isinstance(found, Discovered) and not own.is_corrected:
-            facts["evidence"] = f"strength {found.strength:.2f}, stability {found.stability:.2f}"
+        if isinstance(found, Discovered) and found.evidence is not Evidence.NONE:
+            figures = f"strength {found.strength:.2f}, stability {found.stability:.2f}"
+            facts["evidence"] = "" if own.is_corrected else figures
         return {name: text for name, text in facts.items() if text}
 
     def plots(self) -> Sequence[Plot]:

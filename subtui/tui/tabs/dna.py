@@ -66,6 +66,7 @@ class DnaView(JudgingView):
         "dna", "next_here alike toggle inspect next_pane maximise clear next help"
     )
     panes = ("cards", "dimensions", "shared")
+    is_detour = True
 
     def content(self) -> ComposeResult:
         self.brush = Parallel(self.select_range)

@@ -95,6 +95,7 @@ class InspectView(View):
         "toggle box lasso next_blob edit method next_pane help",
     )
     panes = ("plot", "parallel", "details")
+    is_detour = True
 
     def content(self) -> ComposeResult:
         self.cursor, self.brush = Cursor(self._select_shape), Parallel(self.select_range)

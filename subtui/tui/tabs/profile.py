@@ -29,6 +29,7 @@ from subtui.views.plots import Distributions, Heatmap, Plot, colour_entry
 from subtui.views.profiles import cross_heatmap, distributions, heatmap_order, marker_heatmap
 from subtui.workspace.state import Key, Kind
 
+_MEASURED = 100  # markers, that the width of the medians is taken from
 _HEAT_NAME = 12  # cells of a name above the heatmap, at most
 _HEAT_WIDTH = 9  # of a usual column of the heatmap, with its gap
 _HEATMAP_COLUMNS = 40  # a few screens of them
@@ -140,10 +141,8 @@ class ProfileView(StudiedView):
             self.notice(f"{profile}.\n{way_out}" if profile else waiting)
             return
         self.lay_out([] if self.is_wide else self.heatmap if self.pane == "cross" else self.cross)
-        self.top.styles.height = 3 + min(
-            len(profile.clustering) + (self.is_wide or self.pane == "cross") * 2,
-            16 if self.is_tall else 6,
-        )
+        lines = len(profile.clustering) + 2 * self.cross.display
+        self.set_height(self.top, 3 + min(lines, 16 if self.is_tall else 6))
         self._show_markers(profile)
         self._show_heatmap(profile)
         self._show_distribution(profile)
@@ -194,7 +193,8 @@ class ProfileView(StudiedView):
         line, pens, room = self._line(profile), self.pens, self.markers.size.width
         markers = _markers(profile, line, self.order)
         headings = [Heading("column", 0), Heading("", 14), Heading("AUC", 4, True)]
-        headings += [Heading("median", 6, True), Heading("others", 6, True)]
+        digits = max([6, *(len(side) for each in markers[:_MEASURED] for side in sides_of(each))])
+        headings += [Heading("median", digits, True), Heading("others", digits, True)]
         if room >= 70:
             headings.append(Heading("d", 5, True))
             if profile.markers.p_values is not None:

@@ -75,17 +75,16 @@ def _defined(key: str) -> str:
     return f"{_MEANINGS[key]}; {'lower is better' if key in _LOWER_IS_BETTER else '1 is best'}"
 
 
-def _leader(best: dict[str, list[Clustering]]) -> tuple[Clustering, int, int] | None:
-    """The one result that wins most measures, its wins, and the measures that have a winner.
+def _leaders(best: dict[str, list[Clustering]]) -> tuple[list[Clustering], int, int]:
+    """The results that win most measures, their wins, and the measures that have a winner.
 
     If there is a truth, only the measures against it count. Time never does.
     """
     contests = [winners for key, winners in best.items() if winners and key in MEANINGS]
     contests = contests or [won for key, won in best.items() if won and key in CRITERIA]
-    wins = Counter(result for winners in contests for result in winners).most_common(2)
-    if not wins or (len(wins) > 1 and wins[0][1] == wins[1][1]):
-        return None
-    return *wins[0], len(contests)
+    wins = Counter(result for winners in contests for result in winners)
+    most = max(wins.values(), default=0)
+    return [result for result in wins if wins[result] == most], most, len(contests)
 
 
 class ResultsView(View):
@@ -158,8 +157,15 @@ class ResultsView(View):
     def _is_standard(self, result: Clustering) -> bool:
         return result in (self.workspace.standard.truth, self.workspace.standard.classes)
 
+    def _beats_chance(self, result: Clustering, key: str) -> bool:
+        evaluation = self.bench.studies.evaluation(self.workspace, result)
+        return not evaluation or key not in evaluation.no_better_than_chance
+
     def _best(self, results: Sequence[Clustering]) -> dict[str, list[Clustering]]:
-        """For each figure that has a better end, those that reach it; unless all do."""
+        """For each figure that has a better end, those that reach it; unless all do.
+
+        A value that chance reaches too is nobody's best.
+        """
         rivals = {
             each: self._figures(each)
             for each in results
@@ -179,6 +185,7 @@ class ResultsView(View):
                 for each, value in known.items()
                 if _spelled(key, abs(value)) == _spelled(key, abs(top)) and value * top >= 0
             ]
+            winners = [each for each in winners if self._beats_chance(each, key)]
             best[key] = winners if len(winners) < len(known) else []
         return best
 
@@ -252,13 +259,14 @@ class ResultsView(View):
         headings = [
             Heading(title, max(7 if "time" in title else 5, len(title)), True) for title in titles
         ]
-        self.table.styles.height = min(len(results) + has_chance, 18 if self.is_tall else 7) + 3
+        self.set_height(self.table, min(len(results) + has_chance, 18 if self.is_tall else 7) + 3)
         self.table.cursor = results.index(self._result)
         self.table.show([Heading("", max(lead, 1)), *headings], len(results) + has_chance, cell)
-        title = count(len(results), "result")
-        if leader := _leader(best):
-            result, wins, contests = leader
-            title += f"; {names[results.index(result)]} is best by {wins} of {contests} measures"
+        title, (leaders, wins, contests) = count(len(results), "result"), _leaders(best)
+        if leaders:
+            named = " and ".join(cut(names[results.index(each)], 16) for each in leaders[:2])
+            verb = "is best" if len(leaders) == 1 else "tie as best"
+            title += f"; {named} {verb} by {wins} of {contests} measures"
         self.table.label(title, f"* best {self.table.place}".strip())
         key = self._key
         self.caption.show([(_HEADINGS[key], pens.text | BOLD), (f": {_defined(key)}", pens.text)])

@@ -19,6 +19,7 @@ class Choices(OptionList, Pane, inherit_bindings=False):
         self._picked = on_pick
         self._shown: Sequence[Line] = ()
         self._titles: Collection[int] = ()
+        self._followed: object = None
 
     def show(self, lines: Sequence[Line], cursor: int | None, titles: Collection[int] = ()) -> None:
         """The lines that are `titles` cannot be chosen. The one in focus takes the cursor's pen."""
@@ -36,6 +37,9 @@ class Choices(OptionList, Pane, inherit_bindings=False):
                     self.replace_option_prompt_at_index(i, as_text([line]))
         self._shown, self._titles = marked, titles
         self.highlighted = cursor
+        if (followed := (cursor, self.size)) != self._followed:
+            self._followed = followed
+            self.call_after_refresh(self.scroll_to_highlight)
 
     def move(self, across: int, down: int, far: bool = False) -> None:
         usable = [i for i, option in enumerate(self.options) if not option.disabled]
