@@ -7,21 +7,16 @@ import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from subtui.algorithms import BASELINES
-from subtui.algorithms.baselines import Hdbscan
-from subtui.evaluation.matching import residents
 from subtui.geometry.blobs import Blobs, find_blobs
-from subtui.geometry.methods import METHODS, Method
 from subtui.geometry.projection import Projection
 from subtui.geometry.scales import Scale
 from subtui.geometry.shapes import Point, inside
 from subtui.model.arrays import Array
-from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.table import Subspace
 from subtui.model.text import count, number
+from subtui.tui.actions.subspace import SubspaceActions
 from subtui.tui.bindings import view_bindings
-from subtui.tui.dialogs import Checklist, Picker, unit_picker
 from subtui.tui.facts.row import row_reader, short_cell
 from subtui.tui.facts.selection import contrast_lines
 from subtui.tui.lines import Line, cut, hanging, heading, title_for
@@ -29,7 +24,6 @@ from subtui.tui.pens import BOLD
 from subtui.tui.plots.cursor import Cursor
 from subtui.tui.plots.parallel import Parallel
 from subtui.tui.plots.rows import axes_title, draw_directions, draw_scatter
-from subtui.tui.view import View
 from subtui.tui.widgets.card import score_text, tag_of
 from subtui.tui.widgets.page import Page
 from subtui.tui.widgets.picture import Picture
@@ -39,7 +33,6 @@ from subtui.views.ink import Colouring
 from subtui.views.palette import RAMP
 from subtui.views.plots import Plot, parallel_plot, rows_plot
 from subtui.workspace import edits
-from subtui.workspace.workbench import Needs
 
 _GUIDE = {
     "next_blob": "jump to the next blob",
@@ -78,7 +71,7 @@ def _stress_colouring(projection: Projection) -> Colouring:
     return Colouring("stress", labels, names, [RAMP, RAMP + 3, RAMP + 5])
 
 
-class InspectView(View):
+class InspectView(SubspaceActions):
     """Any columns, large, for looking and selecting. One column is a distribution, and two are
     plain axes in the file's units. With more, each is named at the edge towards which it grows;
     a stress under 0.1 is a faithful picture. The row under the cursor is named below the plot.
@@ -126,14 +119,6 @@ class InspectView(View):
             own = picture.subspace if picture and picture.axes else ()
             own = own or (view_of(workspace.prepared_for(result), result) if result else ())
             self.bench.look(focus=own or workspace.table.features[:2])
-
-    @property
-    def _subspace(self) -> Subspace:
-        return self.workspace.subspace or self.workspace.table.features[:2]
-
-    @property
-    def _method(self) -> Method:
-        return self.workspace.view.projection or self.workspace.settings.projection
 
     def colouring(self) -> Colouring:
         projection = self._projection()
@@ -191,11 +176,6 @@ class InspectView(View):
         zoom = f"zoom ×{window.zoom:g}; " if window.zoom > 1 else ""
         self.plot.label(title, zoom + projection.caption if projection else "")
         self.caption.show(self._under_cursor(projection) if projection else [])
-
-    def _scored(self) -> Subspace:
-        """Its columns in their order, if all are searched."""
-        subspace = tuple(sorted(self._subspace))
-        return subspace if set(subspace) <= set(self.workspace.table.features) else ()
 
     def _row_here(self, projection: Projection) -> int | None:
         rows, points = projection.rows, projection.points
@@ -325,90 +305,5 @@ class InspectView(View):
     def action_scale_y(self) -> None:
         self.action_scale_x(1)
 
-    def action_next(self, step: int = 1) -> None:
-        self.bench.provide(Needs(search=True))
-        if hierarchy := self.workspace.stage.hierarchy:
-            found = hierarchy.found
-            at = (found.index.get(self._scored(), -step if step > 0 else 0) + step) % len(found)
-            self.bench.look(focus=found.subspaces[at])
-            self.desk.say(f"subspace {at + 1:,} of {len(found):,}")
-
-    def action_previous(self) -> None:
-        self.action_next(-1)
-
-    def action_method(self) -> None:
-        def project_by(method: Method) -> None:
-            self.bench.look(projection=method)
-            if len(self._subspace) <= 2:
-                key = self.desk.key_for("edit")
-                self.desk.say(f"that applies to three or more columns; {key} chooses them")
-
-        self.desk.ask(unit_picker(self.desk.ask, "projection", METHODS, self._method, project_by))
-
     def action_stress(self) -> None:
         self.stress = not self.stress
-
-    def _look_at(self, columns: list[int]) -> None:
-        if not columns:
-            raise InputError("tick at least one column")
-        self.bench.look(focus=tuple(sorted(set(columns))))
-
-    def action_edit(self) -> None:
-        table, held = self.workspace.table, self._subspace
-        ordered = [*held, *(j for j in table.features if j not in held)]
-        choices = [(table.columns[j].name, "", j) for j in ordered]
-        self.desk.ask(Checklist("the columns to plot", choices, held, self._look_at))
-
-    def action_join(self) -> None:
-        workspace, held = self.workspace, self._subspace
-        if not (hierarchy := workspace.stage.hierarchy):
-            key = self.desk.key_for("open_subspaces")
-            raise InputError(f"there are no other subspaces yet; {key} finds them")
-        others = dict.fromkeys([*workspace.stage.representatives, *hierarchy.found.subspaces])
-        choices = [(workspace.table.title(other), "", [*held, *other]) for other in others]
-        self.desk.ask(Picker("merge with", choices, self._look_at))
-
-    def _searched_columns(self) -> Subspace:
-        if not (subspace := self._scored()):
-            raise InputError("one of these columns is not searched")
-        return subspace
-
-    def action_pin(self) -> None:
-        subspace = self._searched_columns()
-        with self.scenery.memo.waiting():
-            score = self.scenery.score(subspace)
-        self.bench.edit(edits.toggle_pin, subspace, np.nan if score is None else score)
-        self.desk.say("pinned" if subspace in self.workspace.stage.pinned else "unpinned")
-
-    def action_cluster(self) -> None:
-        subspace = self._searched_columns()
-        picker = unit_picker(
-            self.desk.ask,
-            "clustering",
-            BASELINES,
-            Hdbscan(),
-            lambda algorithm: self.bench.cluster([algorithm], subspace),
-        )
-        self.desk.ask(picker)
-
-    def action_residents(self) -> None:
-        workspace = self.workspace
-        if not (found := residents(workspace.candidates.values(), self._subspace)):
-            raise InputError(
-                f"no cluster lives here or near; {self.desk.key_for('run')} runs an algorithm"
-            )
-        choices = [
-            (
-                f"{alike:.0%} {workspace.table.title(each.clusters[i].columns)}",
-                f"{count(len(each.clusters[i].rows), 'row')}, {each.name}",
-                (each, i),
-            )
-            for alike, each, i in found
-        ]
-
-        def show(choice: tuple[Clustering, int]) -> None:
-            self.bench.look(result=self.workspace.key_of(choice[0]))
-            self.bench.studies.single_out(*choice)
-            self.desk.open_soon("dna")
-
-        self.desk.ask(Picker("clusters, by the share of columns in common", choices, show))
