@@ -17,7 +17,7 @@ with tempfile.TemporaryDirectory() as folder:
     command = [program, "discover", package / "sample_data/synthetic.csv", "--json"]
     assert len(json.loads(subprocess.check_output(command))["alternatives"]) == 2
     with Terminal([program, "demo"], XDG_STATE_HOME=folder) as terminal:
-        terminal.expect("12 groups")
+        terminal.expect("rows fall into")
         terminal.send("q")
         assert terminal.end() == 0
 print(f"{program} runs")

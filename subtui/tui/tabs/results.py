@@ -159,7 +159,9 @@ class ResultsView(View):
 
     def _beats_chance(self, result: Clustering, key: str) -> bool:
         evaluation = self.bench.studies.evaluation(self.workspace, result)
-        return not evaluation or key not in evaluation.no_better_than_chance
+        if evaluation is None or key not in evaluation.external:
+            return True
+        return evaluation.chance(key) != 1 and key not in evaluation.no_better_than_chance
 
     def _best(self, results: Sequence[Clustering]) -> dict[str, list[Clustering]]:
         """For each figure that has a better end, those that reach it; unless all do.
@@ -255,10 +257,7 @@ class ResultsView(View):
             )
 
         lead = min(self.size.width // 4, max(8, *(width_of(name) + 2 for name in names)))
-        titles = (("▼" if key == self.order else "") + _HEADINGS[key] + " " for key in keys)
-        headings = [
-            Heading(title, max(7 if "time" in title else 5, len(title)), True) for title in titles
-        ]
+        headings = [self._heading(key, figures) for key in keys]
         self.set_height(self.table, min(len(results) + has_chance, 18 if self.is_tall else 7) + 3)
         self.table.cursor = results.index(self._result)
         self.table.show([Heading("", max(lead, 1)), *headings], len(results) + has_chance, cell)
@@ -270,6 +269,11 @@ class ResultsView(View):
         self.table.label(title, f"* best {self.table.place}".strip())
         key = self._key
         self.caption.show([(_HEADINGS[key], pens.text | BOLD), (f": {_defined(key)}", pens.text)])
+
+    def _heading(self, key: str, figures: list[dict[str, float | None]]) -> Heading:
+        title = ("▼" if key == self.order else "") + _HEADINGS[key]
+        texts = [title, "0.00", *(_spelled(key, each.get(key)) for each in figures)]
+        return Heading(f"{title} ", max(map(len, texts)) + len("*"), True)
 
     def _follow(self) -> None:
         results = self._listed()
