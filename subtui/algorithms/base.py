@@ -42,7 +42,7 @@ class Data:
         table = prepared.table
         values = np.empty((len(columns), len(table.rows)))
         for line, j in zip(values, columns, strict=True):
-            line[:] = table.columns[j].values[table.rows]
+            line[:] = table.columns[j].store[table.rows]
             mode = prepared.mode_of(j)
             if mode == "rank" or (as_drawn and mode == "auto"):
                 line[:] = prepared.transform(j).apply(line)

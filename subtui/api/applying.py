@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from subtui.api.options import Data, File, Names, public
+from subtui.api.options import Data, File, Files, Names, public
 from subtui.api.request import Request, naming
 from subtui.api.result import Heading, LabelledResult, Result, labels_document
 from subtui.api.running import carry_out
 from subtui.explain.models import Kind, Model
 from subtui.export.summaries import Grid
-from subtui.files.options import ReadOptions
-from subtui.files.tables import configure
+from subtui.files.codes import without_known_codes
+from subtui.files.tables import configure, with_sheets
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
 from subtui.model.errors import InputError, UnknownColumnError
@@ -22,7 +22,8 @@ from subtui.model.expressions import defined_name, with_derived
 from subtui.model.table import Table
 from subtui.workspace import jobs
 from subtui.workspace.models import modelled, models_of
-from subtui.workspace.saved import load_models
+from subtui.workspace.saved.file import Models, load_models
+from subtui.workspace.saved.tables import codes_record
 from subtui.workspace.state import Workspace
 
 
@@ -103,6 +104,9 @@ def apply(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
 ) -> Applied:
     """Label the rows of `data` by every clustering of a result or of a .subtui file.
 
@@ -110,27 +114,29 @@ def apply(
     """
     request = Request.of(locals())
     with request.working() as pool:
-        models, before, notes = _models_in(saved)
-        read = replace(request.read, na=before.na + request.read.na)
+        models, before, codes, notes = _models_in(saved)
+        keep_codes = keep_codes or before.keep_codes
+        read = replace(request.read, na=before.na + request.read.na, keep_codes=keep_codes)
         table, origin = replace(request, read=read).plain(data)
         with naming(data):
+            table = with_sheets(table if keep_codes else without_known_codes(table, codes), read)
             table, faults = _derived_again(table, before.derive, read.derive)
             models = _fitting(models, table, faults, notes)
             numbers = [name for model in models for name in model.numbers]
             needed = numbers or [name for model in models for name in model.columns]
-            table = configure(table, replace(read, columns=tuple(needed), derive=()))
+            table = configure(table, replace(read, columns=tuple(needed), derive=(), with_=()))
         workspace = Workspace.of(table, request.settings, origin)
         job = jobs.apply(workspace, pool, models, allow_shift)
         workspace = carry_out(job, workspace, None, notes)
     return Applied(workspace, {model.name: model for model in models}, notes)
 
 
-def _models_in(saved: File | Result) -> tuple[list[Model], ReadOptions, list[str]]:
+def _models_in(saved: File | Result) -> Models:
     if not isinstance(saved, Result):
         return load_models(Path(saved))
     if not (models := models_of(saved.workspace, modelled(saved.workspace))):
         raise InputError("that result holds no clustering")
-    return models, saved.workspace.origin.read, []
+    return Models(models, saved.workspace.origin.read, codes_record(saved.table), [])
 
 
 def _derived_again(

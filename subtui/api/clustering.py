@@ -9,7 +9,7 @@ import numpy as np
 
 from subtui.algorithms import ALGORITHMS, algorithms_of
 from subtui.algorithms.base import Algorithm
-from subtui.api.options import Data, Names, Watcher, public
+from subtui.api.options import Data, Files, Names, Watcher, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.api.running import carry_out
@@ -96,8 +96,8 @@ class ClusterResult(Result):
         evaluation = finish(jobs.evaluate(self.workspace, Pool(1), self.clusterings[0]))
         return quality_plots(self.workspace.whole, evaluation.quality)
 
-    def _write_table(self, path: Path) -> None:
-        write_results(self.clusterings, self.table, path)
+    def _write_table(self, path: Path) -> int:
+        return write_results(self.clusterings, self.table, path)
 
 
 @public
@@ -122,6 +122,9 @@ def cluster(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
     progress: Watcher | None = None,
 ) -> ClusterResult:
     """Run algorithms, given as SPECs such as "clique:xi=10,tau=0.1/0.2"."""

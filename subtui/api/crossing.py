@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from subtui.api.choosing import choose, clustering_at
-from subtui.api.options import Data, Given, Names, Watcher, public
+from subtui.api.options import Data, Files, Given, Names, Watcher, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.explain.cross import Cross
@@ -83,6 +83,9 @@ def cross(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
     progress: Watcher | None = None,
 ) -> CrossResult:
     """Count the rows in each pair of clusters of two clusterings, given as `profile` takes one."""

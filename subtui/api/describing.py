@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from subtui.api.options import Data, Names, public
+from subtui.api.options import Data, Files, Names, public
 from subtui.api.request import Request
 from subtui.export.description import description
 
@@ -28,6 +28,9 @@ def describe(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
 ) -> dict[str, Any]:
     """The number of rows, and each column's role, range and preparation."""
     return description(Request.of(locals()).start(data).prepared)

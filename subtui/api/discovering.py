@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from subtui.api.options import Data, Names, Watcher, public
+from subtui.api.options import Data, Files, Names, Watcher, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, LabelledResult, Result, cluster_document, labels_document
 from subtui.api.running import carry_out
@@ -190,6 +190,9 @@ def discover(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
     progress: Watcher | None = None,
 ) -> DiscoveryResult:
     """Find the different ways in which the rows cluster, and explain them.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from subtui.api.choosing import choose, clustering_at
-from subtui.api.options import Data, Given, Names, Watcher, listed, public
+from subtui.api.options import Data, Files, Given, Names, Watcher, listed, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, LabelledResult, Result, cluster_document, labels_document
 from subtui.api.running import carry_out
@@ -79,6 +79,9 @@ def edit(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
     progress: Watcher | None = None,
 ) -> Edited:
     """Correct a clustering. A cluster goes by its name or its number.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from subtui.api.given import with_given
-from subtui.api.options import Data, Given, Names, Watcher, public
+from subtui.api.options import Data, Files, Given, Names, Watcher, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.api.running import carry_out
@@ -107,6 +107,9 @@ def evaluate(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
     progress: Watcher | None = None,
 ) -> EvaluationResult:
     """Judge clusterings by SubEval's criteria, and against a truth or `label` if there is one.

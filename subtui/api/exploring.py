@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from subtui.api.options import Data, Given, Names, listed, public
+from subtui.api.options import Data, Files, Given, Names, listed, public
 from subtui.model.errors import InputError, unknown
 from subtui.parallel import Pool, plain_libraries
 from subtui.tui.keymap import TABS, VIEWS
@@ -152,6 +152,9 @@ def explore(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
 ) -> "DataFrame | None":
     """Open a table on screen, with any clusterings that `evaluate` would take.
 

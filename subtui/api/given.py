@@ -12,7 +12,6 @@ from subtui.api.result import Result
 from subtui.files.documents import from_document
 from subtui.files.fitting import fitted, gathered, refitted
 from subtui.files.label_files import from_classes, from_labels
-from subtui.files.options import ReadOptions
 from subtui.model.arrays import Array
 from subtui.model.clustering import Cluster, Clustering
 from subtui.model.errors import InputError
@@ -120,14 +119,13 @@ def _is_shuffled(index: Array, rows: Array) -> bool:
 
 
 def _from_labels(labels: Any, table: Table, name: str, as_truth: bool) -> Clustering:
-    from subtui.files.binary import arrow_column
-    from subtui.files.cells import Cells, to_columns
+    from subtui.files.converting import Spelling, to_column
+    from subtui.files.frames import field_of
 
     if (values := np.asarray(labels)).ndim != 1:
         raise InputError(
             f"expected a label for each of the {table.size:,} rows, not the shape {values.shape}"
         )
     entries, rows = _lined_up(labels, table)
-    cells = Cells([name], [arrow_column(values[entries])], [], exact=True, keeps_words=True)
-    column = to_columns(cells, ReadOptions())[0]
+    column = to_column(field_of(name, values[entries]), Spelling(keeps_words=True))
     return (from_classes if as_truth else from_labels)(column, table, rows)

@@ -13,15 +13,16 @@ Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 Data: TypeAlias = Any
-"""A pandas or Polars frame, an array, or the path of a table or a workspace."""
+"""A frame, an array, a dict of columns, or the path of a table or a workspace."""
 Given: TypeAlias = Any
 """A clustering from elsewhere, in any form that `evaluate` takes."""
 File: TypeAlias = str | os.PathLike[str]
+Files: TypeAlias = File | Sequence[File]
 Names: TypeAlias = str | Sequence[str]
 Watcher: TypeAlias = Callable[[Progress], object]
 
 _DOCUMENTATION = {
-    "data": "A pandas or Polars frame, an array, a result, or the path of a table or a workspace.",
+    "data": "A frame, an array, a dict of columns, a result, or a table's or workspace's path.",
     "by": "A column, an alternative, a saved clustering, a SPEC, or whatever `evaluate` takes; "
     "by default the first alternative.",
     "cluster": "SPECs of algorithms to run.",
@@ -53,6 +54,9 @@ _DOCUMENTATION = {
     "na": "Further spellings of an empty cell.",
     "encoding": "By default UTF-8.",
     "sheet": "Which sheet of a workbook.",
+    "keep_codes": "Take 99, -999 and the like as numbers, even where they lie far from the rest.",
+    "transpose": "The samples are its columns. `columns` and `exclude` then choose among those.",
+    "with_": "Files of annotations, which are joined by identifier, as labels.",
     "progress": "Is called with each step of the work.",
 }
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from subtui.api.options import Data, Names, Watcher, checked_top, public
+from subtui.api.options import Data, Files, Names, Watcher, checked_top, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.explain.outliers import Outlier, Outliers
@@ -86,6 +86,9 @@ def outliers(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
     progress: Watcher | None = None,
 ) -> OutlierResult:
     """Rank the rows by how odd they are in some few columns, and name those for the `top` ones."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from subtui.api.choosing import choose, clustering_at
-from subtui.api.options import Data, Given, Names, Watcher, checked_top, listed, public
+from subtui.api.options import Data, Files, Given, Names, Watcher, checked_top, listed, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result, cluster_document
 from subtui.explain.explanation import Explained, explain
@@ -147,6 +147,9 @@ def profile(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
     progress: Watcher | None = None,
 ) -> ProfileResult:
     """The columns that mark each cluster of a clustering, or the rows that `select` picks.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from subtui.algorithms import algorithms_of
 from subtui.api.given import with_given
-from subtui.api.options import Data, File, Given, Names, Watcher, listed, public
+from subtui.api.options import Data, File, Files, Given, Names, Watcher, listed, public
 from subtui.api.request import Request, is_saved
 from subtui.api.running import carry_out
 from subtui.export.files import write_report
@@ -52,6 +52,9 @@ def report(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
     progress: Watcher | None = None,
 ) -> None:
     """Write one HTML page: of a table's alternatives and groups, or of what a workspace holds.

@@ -66,6 +66,8 @@ class Request:
 
         pa.set_cpu_count(self.threads or permitted_cores())
         if is_saved(data) or isinstance(data, Result):
+            if self.read.transpose:
+                raise InputError("a saved workspace cannot be transposed")
             before = _workspace_in(data)
             read = before.origin.read.narrowed_by(self.read)
             return before.whole.table, Origin(before.origin.path, read)
@@ -73,7 +75,7 @@ class Request:
             return read_plain(data, self.read), Origin(None, self.read)
         if not isinstance(data, str | os.PathLike):
             return plain_frame(data, self.read), Origin(None, self.read)
-        path = Path(data).absolute() if data != "-" and Path(data).is_file() else None
+        path = Path(data).absolute() if data != "-" and _can_be_read_again(Path(data)) else None
         return read_plain(source_of(data), self.read), Origin(path, self.read)
 
     def start(self, data: Any) -> Workspace:
@@ -100,6 +102,10 @@ class Request:
         if self.settings.groups:
             return edits.set_groups(workspace, workspace.prepared, self.settings.groups)
         return workspace
+
+
+def _can_be_read_again(path: Path) -> bool:
+    return path.is_file() or path.is_dir()
 
 
 def _workspace_in(data: Any) -> Workspace:

@@ -1,6 +1,7 @@
 """What the results of the public functions have in common."""
 
 import json
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from subtui.api.options import File
 from subtui.explain.explanation import Explained
-from subtui.export.files import FIGURES, write_frame, write_plots
+from subtui.export.files import FIGURES, guarding_note, write_frame, write_labels, write_plots
 from subtui.export.summaries import Grid
 from subtui.files.writing import check_target, replacing
 from subtui.model.clustering import Clustering
@@ -74,8 +75,13 @@ class Result:
         """In the format that the extension names. A .subtui file can be opened on screen.
 
         If it is `model_only`, it serves `apply` alone, and holds nothing of any row.
+        It warns if cells had to be guarded against a spreadsheet.
         """
-        path = Path(path)
+        if note := self.write(Path(path), overwrite, model_only):
+            warnings.warn(note, stacklevel=2)
+
+    def write(self, path: Path, overwrite: bool, model_only: bool) -> str:
+        """As `save`, but returns what that warns of."""
         check_target(
             path, self.workspace.inputs, overwrite, (SUFFIX,) if model_only else self.suffixes
         )
@@ -89,10 +95,11 @@ class Result:
             with replacing(path) as file:
                 file.write(json.dumps(self.to_dict(), allow_nan=False).encode() + b"\n")
         else:
-            self._write_table(path)
+            return guarding_note(self._write_table(path))
+        return ""
 
-    def _write_table(self, path: Path) -> None:
-        write_frame(self.to_frame(), path)
+    def _write_table(self, path: Path) -> int:
+        return write_frame(self.to_frame(), path)
 
 
 class LabelledResult(Result):
@@ -112,11 +119,8 @@ class LabelledResult(Result):
 
         return to_frame(self.table, self.label_columns())
 
-    def _write_table(self, path: Path) -> None:
-        from subtui.export.tables import identifiers, write_table
-
-        with replacing(path) as file:
-            write_table([*identifiers(self.table), *self.label_columns()], path.suffix, file)
+    def _write_table(self, path: Path) -> int:
+        return write_labels(self.table, self.label_columns(), path)
 
 
 def labels_document(clustering: Clustering) -> dict[str, list[int]]:

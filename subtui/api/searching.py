@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from subtui.api.options import Data, Names, Watcher, public
+from subtui.api.options import Data, Files, Names, Watcher, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.api.running import Interrupted, carry_out
@@ -109,6 +109,9 @@ def search(
     na: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_codes: bool = False,
+    transpose: bool = False,
+    with_: Files | None = None,
     progress: Watcher | None = None,
 ) -> SearchResult:
     """Find the subspaces in which rows group, and reduce them to a few different views."""

@@ -126,6 +126,11 @@ reading = _all(
     click.option("--na", multiple=True, metavar="TEXT", help="Another spelling of an empty cell."),
     click.option("--encoding", metavar="NAME", help="[default: utf-8]"),
     click.option("--sheet", metavar="NAME", help="Which sheet of a workbook."),
+    click.option("--keep-codes", is_flag=True, help="Take a far 99 or -999 as a number."),
+    click.option("--transpose", is_flag=True, help="The samples are the file's columns."),
+    click.option(
+        "--with", "with_", multiple=True, metavar="FILE", help="Join labels by identifier."
+    ),
 )
 searching = _all(
     click.option(

@@ -77,8 +77,8 @@ def deliver(
         result = work(meter)
     output.note_reading(result.table, result.categories)
     if path:
-        result.save(path, force, model_only)
-        output.note(f"saved {path}")
+        remark = result.write(path, force, model_only)
+        output.note("; ".join(filter(None, [f"saved {path}", remark])))
     if as_json:
         output.print_json(result.to_dict())
         return result

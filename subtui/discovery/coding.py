@@ -95,7 +95,7 @@ def read_cells(table: Table, sources: Sequence[Source], rows: Array | slice) -> 
                 numbers[name] = class_numbers(table, name, levels, rows)
             cells.append(np.where(numbers[name] < 0, np.nan, numbers[name] == levels.index(level)))
         elif column.numeric:
-            cells.append(column.values[rows])
+            cells.append(column.store[rows])
         else:
             raise InputError(f"column {column.name!r} holds text where numbers are needed")
     return np.array(cells).T

@@ -11,6 +11,7 @@ from subtui.model.clustering import Cluster, Clustering, from_clusters, from_col
 from subtui.model.progress import Progress, Work
 from subtui.model.provenance import Imported, run_of
 from subtui.model.table import Table, cached_by_table
+from subtui.model.text import count
 from subtui.parallel import Pool
 
 _MARGIN = 0.02  # by which a measure has to beat its chance level: about what two shuffles differ by
@@ -80,8 +81,10 @@ class Evaluation:
     @property
     def warnings(self) -> list[str]:
         """What its measures would mislead about, and why its run fell short."""
-        run = run_of(self.quality.clustering.provenance)
+        run = run_of(provenance := self.quality.clustering.provenance)
         found = [f"It has {run.remark}."] if run and run.remark else []
+        if isinstance(provenance, Imported) and provenance.empty:
+            found.append(f"It came with {count(provenance.empty, 'empty cluster')}, now left out.")
         if empty := self.no_better_than_chance:
             found.append(f"By {', '.join(empty)} it does no better than a trivial or shuffled one.")
         return found

@@ -56,7 +56,7 @@ def contrast(prepared: Prepared, chosen: Array) -> Contrast:
 
 
 def _difference(table: Table, position: int, *sides: Array) -> Difference | None:
-    values = (np.sort(table.columns[position].values[rows]) for rows in sides)
+    values = (np.sort(table.columns[position].store[rows]) for rows in sides)
     inside, outside = (each[: np.searchsorted(each, np.nan)] for each in values)
     if not len(inside) or not len(outside):
         return None
@@ -92,7 +92,7 @@ def typical_rows(prepared: Prepared, rows: Array, columns: Sequence[int]) -> lis
     rows = np.sort(rows[:_ROWS])
     distances = np.zeros(len(rows))
     for j in columns:
-        values = prepared.transform(j).apply(prepared.table.columns[j].values[rows])
+        values = prepared.transform(j).apply(prepared.table.columns[j].store[rows])
         if len(filled := values[~np.isnan(values)]):
             distances += np.nan_to_num(np.abs(values - np.median(filled)), nan=1)
     return rows[np.argsort(distances, kind="stable")[:5]].tolist()

@@ -184,7 +184,7 @@ def _reach(table: Table, columns: Sequence[str], labels: Array, count: int) -> A
     present, starts = np.unique(labels[rows], return_index=True)
     reach = np.full((2, count + 1, len(columns)), np.nan)
     for j, position in enumerate(table.positions(columns)):
-        values = table.columns[position].values[rows]
+        values = table.columns[position].store[rows]
         low, high = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
         # Rounded outwards, so that they are no row's own values.
         span = np.fmax(np.fmax.reduce(high) - np.fmin.reduce(low), np.finfo(float).tiny)

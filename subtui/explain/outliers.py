@@ -132,7 +132,7 @@ def _values(prepared: Prepared, columns: Iterable[int], rows: Array) -> Array:
     with np.errstate(over="ignore"):
         lines = [
             prepared.transform(j).unclipped(
-                prepared.table.columns[j].values[rows], prepared.spread(j, rows)
+                prepared.table.columns[j].store[rows], prepared.spread(j, rows)
             )
             for j in columns
         ]

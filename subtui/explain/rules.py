@@ -29,7 +29,7 @@ class Threshold:
         return ">" if self.above else "<"
 
     def holds(self, table: Table, rows: Array | slice) -> Array:
-        values = table.columns[self.column].values[rows]
+        values = table.columns[self.column].store[rows]
         return values > self.value if self.above else values < self.value
 
     def spelled(self, table: Table) -> str:
@@ -91,7 +91,7 @@ class RuleFinder:
     def __init__(self, table: Table, columns: Sequence[int], rows: Array) -> None:
         self._table, self._columns, self._rows = table, columns, rows
         self._numbers = [j for j in columns if table.columns[j].numeric]
-        values = np.array([table.columns[j].values[rows] for j in self._numbers]).reshape(
+        values = np.array([table.columns[j].store[rows] for j in self._numbers]).reshape(
             -1, len(rows)
         )
         self._order = np.argsort(values, axis=1)

@@ -13,14 +13,14 @@ from subtui.model.arrays import Array
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
-from subtui.model.table import Table
-from subtui.model.text import inert
+from subtui.model.table import Column, Table
+from subtui.model.text import count
 from subtui.parallel import Pool
 from subtui.workspace import jobs
 from subtui.workspace.state import Workspace
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
 
     from subtui.views.plots import Plot
 
@@ -29,24 +29,41 @@ RESULTS = (".json", ".txt", ".true", *TABLES)
 _MOST_PROFILED = 6  # in a report, beside the alternatives; the user's own come last, and are kept
 
 
-def write_results(clusterings: Sequence[Clustering], table: Table, path: Path) -> None:
+def guarding_note(cells: int) -> str:
+    """For the number that the writers of tables return."""
+    if not cells:
+        return ""
+    guarded = f"guarded {count(cells, 'cell')} that a spreadsheet or terminal would run"
+    return f"{guarded}; a .parquet file keeps them as they are"
+
+
+def write_labels(table: Table, labels: Sequence[Column], path: Path) -> int:
+    """Beside the rows' identifiers."""
+    from subtui.export.tables import identifiers, write_table
+
+    with replacing(path) as file:
+        return write_table([*identifiers(table), *labels], path.suffix, file)
+
+
+def write_results(clusterings: Sequence[Clustering], table: Table, path: Path) -> int:
     suffix = path.suffix.lower()
+    if suffix in TABLES:
+        from subtui.export.tables import label_columns
+
+        return write_labels(table, label_columns(clusterings), path)
     with replacing(path) as file:
         if suffix == ".json":
             write_json(clusterings, table, file)
-        elif suffix in TABLES:
-            from subtui.export.tables import identifiers, label_columns, write_table
-
-            write_table([*identifiers(table), *label_columns(clusterings)], suffix, file)
         elif len(clusterings) == 1:
             write_opensubspace(clusterings[0], table, file, true=suffix == ".true")
         else:
             raise InputError(
                 f"{path.name}: OpenSubspace's format holds one result; use .json or .subtui"
             )
+    return 0
 
 
-def write_rows(workspace: Workspace, rows: Array, path: Path) -> None:
+def write_rows(workspace: Workspace, rows: Array, path: Path) -> int:
     """Some rows of the table, with a column for each clustering."""
     from subtui.export.tables import label_columns, row_numbers, write_table
 
@@ -56,23 +73,26 @@ def write_rows(workspace: Workspace, rows: Array, path: Path) -> None:
     if len(rows) < table.size:
         columns.insert(0, row_numbers(table))
     with replacing(path) as file:
-        write_table(columns, path.suffix, file, rows)
+        return write_table(columns, path.suffix, file, rows)
 
 
-def write_frame(frame: "DataFrame", path: Path) -> None:
+def write_frame(frame: "DataFrame", path: Path) -> int:
     """A table of results, as Parquet or as text that no spreadsheet runs."""
+    from subtui.export.delimited import write_delimited
+    from subtui.files.frames import field_of
+
     with replacing(path) as file:
         if path.suffix.lower() == ".parquet":
             frame.to_parquet(file, index=False)
-        else:
-            separator = "\t" if path.suffix.lower() == ".tsv" else ","
-            frame.map(_guarded).to_csv(file, sep=separator, index=False)
+            return 0
+        arrays = [field_of("", _flat(column)).array for _, column in frame.items()]
+        return write_delimited(list(frame.columns), arrays, path.suffix, file)
 
 
-def _guarded(cell: object) -> object:
-    if isinstance(cell, list):
-        cell = ", ".join(cell)
-    return inert(cell) if isinstance(cell, str) else cell
+def _flat(column: "Series") -> "Series":
+    if column.dtype != object:
+        return column
+    return column.map(lambda cell: ", ".join(cell) if isinstance(cell, list) else cell)
 
 
 def write_plots(plots: "Sequence[Plot]", path: Path) -> None:

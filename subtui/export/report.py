@@ -228,8 +228,8 @@ def page(
         _tag("h1", found["name"]),
         _tag("p", headline(found) + ("; partial results" if workspace.partial else "")),
     ]
-    if workspace.carried:
-        parts.append(_tag("p", f"{workspace.carried.capitalize()}."))
+    if remark := workspace.carried or workspace.reread:
+        parts.append(_tag("p", f"{remark.capitalize()}."))
     parts += _in_short(workspace)
     for stage in workspace.stages:
         parts += _alternatives(stage, profiled)

@@ -1,23 +1,29 @@
-"""Rows of the table in the file's units, with a column of labels for each clustering."""
+"""Rows of the table as they were read, with a column of labels for each clustering."""
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from subtui.files.cells import from_numpy
+from subtui.export.delimited import write_delimited
+from subtui.files.arrow import Arrow, as_text, flags, from_numpy, is_text, matches
+from subtui.files.codes import with_codes
+from subtui.files.converting import Spelling
 from subtui.files.label_files import NAME_ENDING, SEVERAL
+from subtui.files.originals import cleaned_cells, original_cells
 from subtui.model.arrays import Array
 from subtui.model.clustering import MIXED, NO_CLUSTER, NOT_ASSESSED, OUTSIDE, Clustering
 from subtui.model.table import Column, Reason, Role, Table
-from subtui.model.text import inert, unused_name
+from subtui.model.text import unused_name
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _WHOLE_NUMBER = re.compile("0|[1-9][0-9]{0,14}")  # that a float holds exactly
+_PLAIN_NUMBER = r"^[-+−0-9.,'’eEdD\s\pZ]+$"  # with no unit and no limit
 
 
 def numbered(name: str, statuses: Array) -> Column:
@@ -69,47 +75,53 @@ def row_numbers(table: Table) -> Column:
     return Column("row", np.arange(table.size, dtype=float))
 
 
-def _array(column: Column, rows: Array | slice, guarded: bool) -> Any:
-    values, empty = column.values[rows], column.empty[rows]
-    if column.levels is not None:
-        levels = pa.array(
-            map(inert, column.levels) if guarded else column.levels, pa.large_string()
-        )
-        return levels.take(from_numpy(values, empty))
-    with np.errstate(invalid="ignore"):
-        whole = values.astype(np.int64)
-    return from_numpy(whole if ((whole == values) | empty).all() else values, empty)
+def _typed(column: Column, cells: Arrow) -> Arrow:
+    """For a format with types. Text that only spelled numbers or booleans becomes those."""
+    if not column.numeric or not is_text(cells) or column.cleaned:
+        return cells
+    if column.truth_words:
+        return cleaned_cells(column).cast(pa.bool_())
+    values = with_codes(column)
+    is_blank = Spelling().blanks(pc.utf8_trim_whitespace(as_text(cells)), usual=True)
+    is_plain = matches(cells, _PLAIN_NUMBER) & ~np.isnan(values)
+    is_kept = is_plain | is_blank | flags(pc.is_null(cells))
+    return cleaned_cells(Column(column.name, values)) if is_kept.all() else cells
 
 
-def to_arrow(
-    columns: Sequence[Column], rows: Array | slice = slice(None), guarded: bool = False
-) -> Any:
-    """If `guarded`, no text in it can be taken for a spreadsheet's formula."""
-    arrays: dict[str, Any] = {}
+def _names(columns: Sequence[Column]) -> list[str]:
+    names: dict[str, None] = {}
     for column in columns:
-        name = unused_name(inert(column.name) if guarded else column.name, arrays, "{}_{}")
-        arrays[name] = _array(column, rows, guarded)
-    return pa.table(arrays)
+        names[unused_name(column.name, names, "{}_{}")] = None
+    return list(names)
+
+
+def _some(cells: Arrow, rows: Array | None) -> Arrow:
+    return cells if rows is None else cells.take(from_numpy(rows))
+
+
+def to_arrow(columns: Sequence[Column], rows: Array | None = None) -> pa.Table:
+    pairs = zip(columns, original_cells(columns), strict=True)
+    arrays = [_some(_typed(column, cells), rows) for column, cells in pairs]
+    return pa.Table.from_arrays(arrays, _names(columns))
 
 
 def to_frame(table: Table, labels: Sequence[Column]) -> "DataFrame":
     """The identifiers and these labels, under the index of the frame that the table came from."""
     from pandas import Int64Dtype
 
-    named = [column for column in identifiers(table) if column.reason != Reason.INDEX]
+    named = [c for c in identifiers(table) if c.reason != Reason.INDEX or table.index is None]
     frame = to_arrow([*named, *labels]).to_pandas(types_mapper={pa.int64(): Int64Dtype()}.get)
     return frame if table.index is None else frame.set_axis(table.index)
 
 
 def write_table(
-    columns: Sequence[Column], suffix: str, file: IO[bytes], rows: Array | slice = slice(None)
-) -> None:
+    columns: Sequence[Column], suffix: str, file: IO[bytes], rows: Array | None = None
+) -> int:
+    """The cells as they were read. Returns how many had to be guarded."""
     if suffix.lower() == ".parquet":
         from pyarrow import parquet
 
         parquet.write_table(to_arrow(columns, rows), file)
-    else:
-        from pyarrow import csv
-
-        options = csv.WriteOptions(delimiter="\t" if suffix.lower() == ".tsv" else ",")
-        csv.write_csv(to_arrow(columns, rows, guarded=True), file, options)
+        return 0
+    arrays = [_some(cells, rows) for cells in original_cells(columns)]
+    return write_delimited(_names(columns), arrays, suffix, file)

@@ -1,42 +1,42 @@
-"""CSV and its relatives, as Arrow tables. Arrow parses; untidy lines are tidied for it first."""
+"""CSV and its relatives. Arrow parses; untidy lines are tidied for it first."""
 
 import csv
 import io
-import os
 import re
 from collections.abc import Iterable
-from itertools import islice
-from typing import IO
+from dataclasses import replace
+from itertools import islice, zip_longest
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv as arrow_csv
 
 from subtui.files import numbers
-from subtui.files.cells import Cells
-from subtui.files.layout import (
-    SEPARATORS,
-    Layout,
-    Record,
-    find_layout,
-    find_separator,
-    is_comment,
-    records,
-)
+from subtui.files.arrow import Arrow, floats, is_text
+from subtui.files.cells import NO_ROWS_IN_FILE
+from subtui.files.fields import EXACT_WHOLE, Cells, Field, Text
+from subtui.files.layout import Layout, find_layout
 from subtui.files.options import MAX_CELLS, MAX_LINE, MAX_ROWS, ReadOptions, check_size
+from subtui.files.originals import Unparsed
+from subtui.files.parser import Parser
+from subtui.files.records import ALIGNED, SEPARATORS, Record, find_separator, is_comment, records
+from subtui.files.roles import is_named_like_identifier
 from subtui.files.source import Source
 from subtui.model.errors import InputError
+from subtui.model.text import listed
 
 HEAD_LINES = 200
-_HEAD_BYTES = 1 << 20
-_CODE = re.compile(rf"\s*{numbers.CODE}\s*")
+_HEAD_BYTES, _LEAST_HEAD_LINES = 1 << 20, 12  # fewer lines do if they are very long
+_VOTING_COLUMNS = 200  # on the decimal mark
+_WIDE, _WIDE_SAMPLE = 500, 20  # past so many columns, so many rows show each one's type
+_CHECKED_ROWS = 1024  # between looks at the limits
+_PADDED = re.compile(rf"\s*{numbers.PADDED}\s*")
 
 
 def head(source: Source, encoding: str) -> list[str]:
     lines: list[str] = []
     with source.text(encoding) as text:
         size = 0
-        while len(lines) < HEAD_LINES and (size < _HEAD_BYTES or len(lines) < 12):
+        while len(lines) < HEAD_LINES and (size < _HEAD_BYTES or len(lines) < _LEAST_HEAD_LINES):
             if not (line := text.readline(MAX_LINE)):
                 break
             if len(line) == MAX_LINE:
@@ -52,177 +52,164 @@ def read_delimited(source: Source, lines: list[str], options: ReadOptions) -> Ce
     sep = _chosen(options.sep) if options.sep else lines and find_separator(lines)
     if not sep or not (found := list(records(lines, sep))):
         raise InputError("the file is empty")
+    if 2 * sum(cell.count("\n") for cell in found[-1][1]) > len(lines):
+        with source.text(options.encoding) as text:  # an open quote would hide the layout
+            for _ in records(text, sep, is_row=lambda _: False):
+                pass
     layout = find_layout(found, options.header)
-    cells = (cell for row in layout.sample for cell in row[:200])
-    decimal = options.decimal or numbers.decimal_mark(cells, "." if sep == "," else None)
+    columns = zip_longest(*(row[:_VOTING_COLUMNS] for row in layout.sample), fillvalue="")
+    decimal = options.decimal or numbers.decimal_mark(columns, is_point_usual=sep == ",")
     name = next((name for name, each in SEPARATORS.items() if each == sep), sep)
     notes = [f"separator: {name}" + ("; decimal comma" if decimal == "," else ""), *layout.notes]
-    _check_extent(source, lines, len(layout.names))
-    table = None
-    if len(sep) == 1 and not any(f'{sep} "' in line for line in lines):
-        table = _read_tidy(source, layout, sep, decimal, options)
-    if table is None:
+    _check_extent(source, lines, layout)
+    parser = Parser(source, len(layout.names), sep, layout.skip, options.encoding)
+    arrays = None
+    if _looks_tidy(parser, lines, layout):
+        arrays = _parsed(parser, layout, decimal, options)
+    if arrays is None or _needs_tidying(arrays, layout, sep):
         with source.text(options.encoding) as text:
-            numbered = records(text, sep, with_empty=True)
-            body = (record for record in numbered if record[0] > layout.skip)
-            table = parse_records(body, layout, decimal, options, notes)
-    return Cells(layout.names, table.columns, notes, decimal)
+            numbered = records(text, sep, with_empty=True, is_row=layout.likeness.has_no_words)
+            tidy = _tidied((each for each in numbered if each[0] > layout.skip), layout, notes)
+        held = replace(source, data=tidy, packing=None)
+        parser = Parser(held, len(layout.names), longest_line=MAX_LINE)
+        if (arrays := _parsed(parser, layout, decimal, options)) is None:
+            raise InputError(f"a cell is past the limit of {MAX_LINE >> 20} MiB for a line")
+    fields = [
+        Field(name, array, Text.UNTYPED, None if is_text(array) else Unparsed(parser, j))
+        for j, (name, array) in enumerate(zip(layout.names, arrays, strict=True))
+    ]
+    return Cells(fields, notes, True, decimal, sep == ",", layout.under_header)
 
 
-def _check_extent(source: Source, lines: list[str], width: int) -> None:
-    """Count the lines of a file that may be past a limit, before any memory goes into it."""
-    check_size(0, width)
-    size = len(source.data) if source.data is not None else source.path.stat().st_size
-    likely = size * (50 if source.packed else 1) / max(1, sum(map(len, lines)) / len(lines))
-    if 2 * likely > min(MAX_ROWS, MAX_CELLS / width):
-        rows = -HEAD_LINES
+def _check_extent(source: Source, lines: list[str], layout: Layout) -> None:
+    """Counts the lines of a file that may be past a limit, before any memory goes into it."""
+    width, size = len(layout.names), source.size
+    likely_rows = None if size is None else size * len(lines) / sum(map(len, lines))
+    if likely_rows is None or 2 * likely_rows > min(MAX_ROWS, MAX_CELLS / width):
+        rows = -layout.skip
         with source.open() as stream:
             while block := stream.read(1 << 22):
-                check_size(rows := rows + block.count(b"\n"), width)
+                check_size(rows := rows + (block.count(b"\n") or block.count(b"\r")), width)
 
 
 def _chosen(sep: str) -> str:
     names = {**SEPARATORS, "\\t": "\t", " ": "whitespace", "space": "whitespace"}
     sep = names.get(sep.lower(), sep)
-    if (len(sep) != 1 or sep in '"\r\n') and sep not in ("whitespace", "tabs", "spaces"):
+    if (len(sep) != 1 or sep in '"\r\n\0') and sep not in ALIGNED:
         raise InputError(f"--sep takes one character, 'tab' or 'whitespace', not {sep!r}")
     return sep
 
 
-def _read_tidy(
-    source: Source, layout: Layout, sep: str, decimal: str, options: ReadOptions
-) -> pa.Table | None:
-    """The table, unless some line has another number of cells, or is a comment or a header."""
-    if not sep.isascii() or any(is_comment(cells) for cells in layout.sample):
-        return None
-    with source.text(options.encoding) as text:
-        if any(not line.strip() for line in islice(text, layout.skip)):
-            return None
-    for numbers_hold in True, False:
+def _looks_tidy(parser: Parser, lines: list[str], layout: Layout) -> bool:
+    """Whether Arrow may read the file as it is, going by its first lines."""
+    sep = parser.sep
+    if len(sep) != 1 or not sep.isascii() or any(f'{sep} "' in line for line in lines):
+        return False
+    above = islice(lines, layout.skip)
+    return all(map(str.strip, above)) and not any(map(is_comment, layout.sample))
+
+
+def _needs_tidying(arrays: list[Arrow], layout: Layout, sep: str) -> bool:
+    """Whether the header comes again among the rows, or a cell may have swallowed some."""
+    texts = [array for array in arrays if is_text(array)]
+    if len(texts) == len(arrays) and layout.header:
+        last = {line[-1] for line in layout.header}
+        if last & set(arrays[-1].unique().to_pylist()):
+            return True
+    for array in texts:
+        broken = array.filter(pc.or_(*(pc.match_substring(array, end) for end in "\n\r")))
+        if (floats(pc.count_substring(broken, sep)) >= len(arrays) - 1).any():
+            return True
+    return False
+
+
+def _parsed(
+    parser: Parser, layout: Layout, decimal: str | None, options: ReadOptions
+) -> list[Arrow] | None:
+    """None if some line has another number of cells."""
+    width = len(layout.names)
+    sample = [row for row in layout.sample if len(row) == width]
+    sample = sample[: _WIDE_SAMPLE if width > _WIDE else None]
+    texts = {j for j in range(width) if _stays_text(j, layout.names[j], sample)}
+    empty = [form for word in numbers.EMPTY for form in (word, word.upper())]
+    for numbers_hold in True, False:  # the first takes half the memory
         try:
-            direct = source.data is None and not source.packed
-            with pa.OSFile(os.fsencode(source.path)) if direct else source.open() as stream:
-                table = _parse(
-                    stream,
-                    layout,
-                    sep,
-                    decimal,
-                    options,
-                    layout.skip,
-                    options.encoding,
-                    numbers_hold,
-                )
-            break
+            arrays = parser.columns(
+                texts, numbers_hold, decimal or ".", [*empty, "NaN", *options.na]
+            )
         except pa.ArrowInvalid:
             pa.default_memory_pool().release_unused()
-    else:
-        return None
-    only_text = all(pa.types.is_string(field.type) for field in table.schema)
-    return (
-        None if only_text and layout.names[-1] in table.columns[-1].unique().to_pylist() else table
-    )
+            continue
+        doubtful = [j for j, array in enumerate(arrays) if _may_be_misread(array, j, sample)]
+        for j, text in zip(doubtful, parser.texts(doubtful), strict=True):
+            arrays[j] = text
+        return arrays
+    return None
 
 
-def _parse(
-    stream: IO[bytes],
-    layout: Layout,
-    sep: str,
-    decimal: str,
-    options: ReadOptions,
-    skip: int = 0,
-    encoding: str = "utf-8",
-    numbers_hold: bool = False,
-) -> pa.Table:
-    """If `numbers_hold`, a column that starts with numbers must go on so: half the memory."""
-    width = len(layout.names)
-    sample = [cells for cells in layout.sample if len(cells) == width]
-
-    def stays_text(j: int) -> bool:
-        cells = [row[j] for row in sample[: 20 if width > 500 else None]]
-        first = next((cell for cell in cells if not numbers.is_empty(cell)), "")
-        return not numbers.marks(first) or any(map(_CODE.fullmatch, cells))
-
-    types = {str(j): pa.string() if stays_text(j) else pa.float64() for j in range(width)}
-    empty = [form for word in numbers.EMPTY for form in (word, word.upper())]
-    table = arrow_csv.read_csv(
-        stream,
-        arrow_csv.ReadOptions(
-            column_names=list(map(str, range(width))),
-            skip_rows=skip,
-            encoding=encoding,
-            block_size=max(1 << 21, width << 12),
-        ),
-        arrow_csv.ParseOptions(
-            delimiter=sep, newlines_in_values=not numbers_hold or pa.string() in types.values()
-        ),
-        arrow_csv.ConvertOptions(
-            column_types={
-                j: kind for j, kind in types.items() if numbers_hold or kind == pa.string()
-            },
-            null_values=[*empty, "NaN", *options.na],
-            true_values=[],
-            false_values=[],
-            decimal_point=decimal,
-        ),
-    )
-    if any(pa.types.is_binary(field.type) for field in table.schema):
-        raise pa.ArrowInvalid("not text")
-    whole = (
-        j for j in range(width) if numbers_hold and sample and sample[0][j].strip().isdecimal()
-    )
-    if any(
-        types[str(j)] == pa.float64() and (pc.max(table[j]).as_py() or 0) >= 2**53 for j in whole
-    ):
-        raise pa.ArrowInvalid("too many digits for a number")
-    return table
+def _stays_text(j: int, name: str, sample: list[list[str]]) -> bool:
+    """Words, padded digits, and what may be identifiers, whose spelling counts."""
+    cells = [row[j] for row in sample]
+    first = next((cell for cell in cells if not numbers.is_empty(cell)), "")
+    may_name_rows = (j == 0 and "." not in first) or is_named_like_identifier(name)
+    return not numbers.marks(first) or may_name_rows or any(map(_PADDED.fullmatch, cells))
 
 
-def parse_records(
-    body: Iterable[Record], layout: Layout, decimal: str, options: ReadOptions, notes: list[str]
-) -> pa.Table:
-    """Pad short lines, drop comments, repeated headers and footnotes, and add notes to say so."""
+def _may_be_misread(array: Arrow, j: int, sample: list[list[str]]) -> bool:
+    """Whether Arrow took it for dates or the like, or it has more digits than a float holds."""
+    if is_text(array) or pa.types.is_null(array.type):
+        return False
+    if not pa.types.is_floating(array.type) and not pa.types.is_integer(array.type):
+        return True
+    is_whole = bool(sample) and sample[0][j].strip().isdecimal()
+    return is_whole and (pc.max(array).as_py() or 0) >= EXACT_WHOLE
+
+
+def _tidied(body: Iterable[Record], layout: Layout, notes: list[str]) -> bytes:
+    """As plain CSV: short lines padded; comments, repeated headers and footnotes dropped."""
     width, tidy = len(layout.names), io.BytesIO()
     writer = csv.writer(text := io.TextIOWrapper(tidy, "utf-8", newline="", write_through=True))
-    short: list[int] = []
+    short: list[str] = []
     held: list[Record] = []  # empty or ill-fitting lines, which are no rows if nothing follows
-    rows = skipped = 0
+    skipped: list[str] = []
+    rows = 0
 
     def write(line: int, cells: list[str]) -> None:
-        if any(cell.strip() for cell in cells[width:]):
+        if _is_filled(cells[width:]):
             raise InputError(
                 f"line {line} has {len(cells)} cells where the others have {width}; "
                 "quote cells that hold the separator, or say --sep"
             )
-        if len(cells) < width and is_filled(cells):
-            short.append(line)
+        if len(cells) < width and _is_filled(cells):
+            short.append(str(line))
         writer.writerow(cells[:width] + [""] * (width - len(cells)))
 
-    def is_filled(cells: list[str]) -> bool:
-        return any(map(str.strip, cells))
-
-    def has_numbers(cells: list[str]) -> bool:
-        return any(map(numbers.marks, cells))
+    def is_ill_fitting(cells: list[str]) -> bool:
+        if len(cells) == width or any(map(numbers.marks, cells)):
+            return False
+        return not layout.likeness.familiar(cells).get(0)
 
     for line, cells in body:
-        if cells == layout.names or (
-            is_comment(cells) and (len(cells) != width or not has_numbers(cells))
-        ):
-            skipped += 1
-        elif not is_filled(cells) or (len(cells) != width and not has_numbers(cells)):
+        if layout.is_no_row(cells):
+            skipped.append(str(line))
+        elif not _is_filled(cells) or is_ill_fitting(cells):
             held.append((line, cells))
         else:
             for record in (*held, (line, cells)):
                 write(*record)
             rows += len(held) + 1
             held.clear()
-            if rows % 1024 == 0:
+            if rows % _CHECKED_ROWS == 0:
                 check_size(rows, width)
     if not rows:
-        raise InputError("the file has a header but no rows")
-    if skipped := skipped + sum(is_filled(cells) for _, cells in held):
-        notes.append(f"skipped {skipped} line(s) of comments or footnotes")
+        raise InputError(NO_ROWS_IN_FILE)
+    if skipped := skipped + [str(line) for line, cells in held if _is_filled(cells)]:
+        notes.append(f"skipped comments, headers or footnotes on line(s) {listed(skipped, 5)}")
     if short:
-        listed = ", ".join(map(str, short[:5])) + (", …" if len(short) > 5 else "")
-        notes.append(f"{len(short)} short line(s), filled up with empty cells: {listed}")
-    text.detach().seek(0)
-    return _parse(tidy, layout, ",", decimal, options)
+        notes.append(f"filled up {len(short)} short line(s) with empty cells: {listed(short, 5)}")
+    text.detach()
+    return tidy.getvalue()
+
+
+def _is_filled(cells: list[str]) -> bool:
+    return any(map(str.strip, cells))

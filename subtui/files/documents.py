@@ -8,11 +8,13 @@ from typing import IO, Any
 import numpy as np
 
 from subtui.files.fitting import fitted, fitted_rows, gathered
+from subtui.files.version1 import rows_as_first_read
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER, Cluster, Clustering
 from subtui.model.errors import InputError
 from subtui.model.provenance import Imported, Provenance, Pruned, Run, run_of
 from subtui.model.table import Table
+from subtui.model.text import encodable
 
 FORMAT, VERSION = "subtui-clustering", 1
 Document = dict[str, Any]
@@ -77,7 +79,9 @@ def from_document(document: Any, table: Table, name: str) -> list[Clustering]:
     if isinstance(runs := document.get("results"), list):
         return [each for run in runs for each in from_document(run, table, name)]
     clusters = _clusters(document.get("clusters"), table, places)
-    found = gathered(str(document.get("name") or name), clusters, table, _provenance(document))
+    found = gathered(
+        encodable(str(document.get("name") or name)), clusters, table, _provenance(document)
+    )
     silent = fitted_rows(table, _rows(document.get("unlabelled", []), places))
     return [replace(found, unassessed=silent[found.statuses[silent] == NO_CLUSTER])]
 
@@ -88,6 +92,8 @@ def _places(fingerprint: object, table: Table) -> Array | None:
         return None
     if fingerprint == table.without_blank_rows().fingerprint:
         return table.filled_rows
+    if (rows := rows_as_first_read(table, str(fingerprint))) is not None:
+        return rows
     raise InputError(f"it was made from another table than {table.name}: the fingerprints differ")
 
 
@@ -118,4 +124,6 @@ def _clusters(entries: Any, table: Table, places: Array | None) -> Iterator[Clus
         ):
             raise InputError("each cluster needs a list of rows and a list of columns")
         columns = table.positions(map(str, entry["columns"]))
-        yield fitted(table, _rows(entry["rows"], places), columns, str(entry.get("name", "")))
+        yield fitted(
+            table, _rows(entry["rows"], places), columns, encodable(str(entry.get("name", "")))
+        )

@@ -9,7 +9,7 @@ import numpy as np
 from subtui.model.arrays import Array
 from subtui.model.clustering import MAX_CLUSTERS, Cluster, Clustering, from_clusters
 from subtui.model.errors import InputError
-from subtui.model.provenance import Imported, Provenance
+from subtui.model.provenance import Imported
 from subtui.model.table import Table
 
 
@@ -35,16 +35,19 @@ def fitted(table: Table, rows: Any, columns: Iterable[int], name: str = "") -> C
 
 
 def gathered(
-    name: str, clusters: Iterable[Cluster], table: Table, provenance: Provenance = Imported()
+    name: str, clusters: Iterable[Cluster], table: Table, provenance: Imported = Imported()
 ) -> Clustering:
     """Of the clusters that have rows."""
     found: list[Cluster] = []
+    empty = provenance.empty
     for cluster in clusters:
         if len(cluster.rows):
             found.append(cluster)
+        else:
+            empty += 1
         if len(found) > MAX_CLUSTERS:
             raise InputError(f"it has more than {MAX_CLUSTERS:,} clusters, which is the limit")
-    return from_clusters(name, found, provenance, table)
+    return from_clusters(name, found, replace(provenance, empty=empty), table)
 
 
 def refitted(clustering: Clustering, table: Table) -> Clustering:

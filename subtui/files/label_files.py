@@ -8,6 +8,7 @@ import numpy as np
 
 from subtui.files.fitting import gathered
 from subtui.files.options import ReadOptions
+from subtui.files.originals import as_written
 from subtui.files.source import Source
 from subtui.files.tables import read_columns
 from subtui.model.arrays import Array
@@ -86,7 +87,7 @@ def _with_names(clustering: Clustering, names: Column | None, rows: Array) -> Cl
 
 
 def _columns_of(source: Source, header: int | None) -> list[Column]:
-    return read_columns(source, ReadOptions(header=header), keeps_words=True)[0]
+    return read_columns(source, ReadOptions(header=header))
 
 
 def _read_columns(source: Source, table: Table) -> list[Column]:
@@ -126,7 +127,7 @@ def _by_identifier(columns: list[Column], table: Table) -> tuple[list[Column], A
             continue
         places |= {inert(name): row for name, row in places.items()}
         lines = np.flatnonzero(~np.logical_and.reduce([column.empty for column in columns]))
-        names = _texts(given[own.name].take(lines))
+        names = _texts(as_written(given[own.name]).take(lines))
         if strange := [name for name in names if name not in places]:
             raise InputError(f"its {own.name} {strange[0]!r} is not in the table")
         return [column.take(lines) for column in columns], np.array([places[n] for n in names])

@@ -1,196 +1,293 @@
-"""Find a text table's separator and header from its first lines."""
+"""Where a sheet has its names and its rows, going by its first lines."""
 
-import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate
 
-from subtui.files.numbers import is_empty, marks
-from subtui.files.options import MAX_LINE, check_size
+from subtui.files.likeness import Likeness, Line
+from subtui.files.numbers import is_word, marks
+from subtui.files.options import check_size
+from subtui.files.records import Record, is_comment, usual_width
 from subtui.model.errors import InputError
 
-Record = tuple[int, list[str]]
-"""The number of the line on which a record ends, and its cells."""
-
-SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ","}
-_ALIGNED = {
-    "tabs": re.compile(r'"([^"]*)"|([^\t ][^\t]*)'),
-    "spaces": re.compile(r'"([^"]*)"|(\S+(?: \S+)*)'),
-    "whitespace": re.compile(r'"([^"]*)"|(\S+)'),
-}
-_COMMENT = re.compile(r"\s*(#(?!N/A|DIV/0|VALUE!|NUM!|REF!|\w+$)|//|% )")
-_RULE = re.compile(r"[-=+|:\s]*[-=]{3}[-=+|:\s]*")
-_LOOKED_AT = 40  # cells of a line
-
-csv.field_size_limit(MAX_LINE)
+_MOST_HEADER_LINES = 4  # of names, descriptions and units; more are facts about the columns
+_LEAST_TELLING = 3  # columns of numbers, and rows, for a line of words to be a second header
+_NUMBERED = re.compile(r"\W*((col(umn)?|field)\W*)?\d+\b", re.IGNORECASE)
+# A phrase whose words happen to be as many as the columns, or a line of keys and values.
+_PROSE = re.compile(
+    r"\t(the|of|and|with|is|are|was|this)\t|(ed|en)\t(by|from|on|at|in|for)\t|:\t", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`skip` lines come before the data, of which `sample` is the first records."""
+    """`skip` lines come before the rows, of which `sample` is the first.
+
+    `header` has the lines of names, and `under_header` those of units and the like.
+    """
 
     names: list[str]
     skip: int
-    sample: list[list[str]]
+    sample: list[Line]
     notes: list[str]
+    likeness: Likeness
+    header: Sequence[Line] = ()
+    under_header: Sequence[Line] = ()
 
-
-def records(lines: Iterable[str], sep: str, with_empty: bool = False) -> Iterator[Record]:
-    """The lines that hold anything, as cells; `with_empty`, also those of separators alone."""
-    if sep in _ALIGNED:
-        split = (
-            [a or b.rstrip() for a, b in _ALIGNED[sep].findall(line.strip())] for line in lines
-        )
-        numbered: Iterable[Record] = enumerate(split, 1)
-    else:
-        reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
-        numbered = ((reader.line_num, cells) for cells in reader)
-    for number, cells in numbered:
-        if text := "".join(cells).strip():
-            if len(text) <= 2 or not _is_rule(cells, text):
-                yield number, cells
-        elif with_empty and len(cells) > 1:
-            yield number, cells
-
-
-def _is_rule(cells: list[str], text: str) -> bool:
-    return bool(_RULE.fullmatch(text)) and any(len(cell.strip()) > 2 for cell in cells)
-
-
-def is_comment(cells: Sequence[str]) -> bool:
-    return bool(_COMMENT.match(cells[0]))
-
-
-def _usual_width(found: Sequence[Record]) -> tuple[int, float]:
-    """The commonest number of cells, and the share of records that have it."""
-    body = [cells for _, cells in found if not is_comment(cells)] or [c for _, c in found]
-    widths = Counter(map(len, body))
-    width = max(widths, key=lambda each: (widths[each] * min(each, 2), each))
-    return width, widths[width] / len(body)
-
-
-def find_separator(lines: Sequence[str]) -> str:
-    """The separator that gives lines of one width, a header to match, and the most numbers."""
-    if named := re.fullmatch(r'"?sep=(.)"?\s*', lines[0]):
-        return named[1]
-
-    def merit(sep: str) -> float:
-        found = list(records(lines, sep))
-        if not found:
-            return 0
-        width, share = _usual_width(found)
-        last = [cells[:_LOOKED_AT] for _, cells in found[-20:]]
-        numbers = sum(bool(marks(cell)) for cells in last for cell in cells)
-        filled = sum(not is_empty(cell) for cells in last for cell in cells)
-        numeric = numbers / max(filled, 1)
-        if width == 1:
-            return share * numeric * (1.3 if marks(found[0][1][0]) else 1.6)
-        headed = any(len(cells) == width and not marks(cells[-1]) for _, cells in found[:20])
-        return share * (0.5 + numeric + 0.2 * headed)
-
-    text = "".join(lines)
-    present = [sep for sep in SEPARATORS.values() if sep in text or sep == ";"]
-    aligned = list(_ALIGNED) if len(lines) > 1 and re.search(r"\S[ \t]+\S", text) else []
-    merits = {sep: merit(sep) + (0.03 if sep in present else 0) for sep in present + aligned}
-    best = max(merits, key=merits.__getitem__)
-    return best if best in text or best in _ALIGNED or "," in text else ","
+    def is_no_row(self, line: Line) -> bool:
+        """Whether a line among the rows is a comment, or the header once more."""
+        if line in self.header or line in self.under_header:
+            return True
+        return is_comment(line) and (len(line) != len(self.names) or not any(map(marks, line)))
 
 
 def find_layout(found: Sequence[Record], header: int | None) -> Layout:
-    """Where the names and the data are. `header` is the names' line, 0 for none."""
-    width, _ = _usual_width(found)
+    """`header` is the line that the user says the names are on, or 0 for none."""
+    width, _ = usual_width(found)
     check_size(0, width)
+    lines = [cells for _, cells in found]
+    like = Likeness(lines, width)
     if header:
-        at = next((i for i, (line, _) in enumerate(found) if line >= header), None)
+        at = next((i for i, (number, _) in enumerate(found) if number >= header), None)
         if at is None:
             raise InputError(f"--header {header} is past the lines that a header can be on")
-        start = at + 1
+        named, start = [at], at + 1
     else:
-        start, at = _find_start(found, width)
+        named, start = _find_header(found, like)
         if header == 0:
-            start, at = (start if at is None else at), None
-    notes = []
-    if above := start if at is None else at:
+            named, start = [], min([*named, start])
+    notes, under = [], []
+    if above := min([*named, start]):
         notes.append(f"skipped {above} line(s) of title or comments")
-    if at is None:
+    if named:
+        names = _joined([_as_names(lines[i], width, lines[start:]) for i in named], like)
+        under = [lines[i] for i in range(named[0], start) if i not in named]
+    else:
         names = [f"column{j + 1}" for j in range(width)]
         notes.append("no header, so the columns are numbered (--header 1 overrides)")
-    else:
-        names = list(found[at][1])
-        if len(names) > width and names[0].strip() == "#":
-            del names[0]
-        names[0] = re.sub(r"^#\s*(?=\S)(?!of )", "", names[0])
-        if len(names) == width - 1:  # an unnamed index, as R writes it, or a trailing separator
-            trailing = not any(cells[-1].strip() for _, cells in found[start:])
-            names.insert(width if trailing else 0, "")
-        names += [""] * (width - len(names))
-        if start > at + 1:
-            notes.append(f"skipped {start - at - 1} line(s) of units or comments under the header")
+    if len(named) > 1:
+        notes.append(f"joined the names of {len(named)} lines")
+    if under:
+        notes.append(
+            f"skipped {len(under)} line(s) under the header that are unlike the rows, as "
+            f"{' '.join(under[0]).strip()[:30]!r}; --header {found[named[0]][0]} keeps them"
+        )
     skip = found[start - 1][0] if start else 0
-    return Layout(names, skip, [cells for _, cells in found[start:]], notes)
+    return Layout(names, skip, lines[start:], notes, like, [lines[i] for i in named], under)
 
 
-def _find_start(found: Sequence[Record], width: int) -> tuple[int, int | None]:
-    """The first record of data, and the header's record if there is one."""
-    rows = [cells for _, cells in found]
-    full = [cells for cells in rows if len(cells) == width and not is_comment(cells)]
-    body = full[max(1, len(full) - 30) :] or full
-    numeric = [
-        j
-        for j in range(min(width, 10 * _LOOKED_AT))
-        if 2 * sum(bool(marks(cells[j])) for cells in body)
-        > sum(not is_empty(cells[j]) for cells in body)
-    ]
-    usual = min((sum(bool(cell.strip()) for cell in cells) for cells in body), default=width)
+def _as_names(line: Line, width: int, rows: Sequence[Line]) -> list[str]:
+    names = line[1:] if len(line) > width and line[0].strip() == "#" else list(line)
+    names[0] = re.sub(r"^#\s*(?=\S)(?!of )", "", names[0])
+    if len(names) == width - 1:  # an unnamed index, as R writes it, or a trailing separator
+        is_trailing = not any(row[-1].strip() for row in rows)
+        names.insert(width if is_trailing else 0, "")
+    return names + [""] * (width - len(names))
 
-    def filled(cells: list[str]) -> int:
-        return len({cell.strip() for cell in cells} - {""})
 
-    def words(cells: list[str]) -> int:
-        return sum(not marks(cells[j]) and not is_empty(cells[j]) for j in numeric)
+def _joined(lines: Sequence[Line], like: Likeness) -> list[str]:
+    """A name in an upper line stands over the empty cells to its right."""
+    if len(lines) == 1:
+        return lines[0]
+    parts: list[dict[str, None]] = [{} for _ in lines[0]]
+    for depth, line in enumerate(lines):
+        cells = [cell.strip() for cell in line[: len(parts)]]
+        if any(like.filled(lower) > 1 for lower in lines[depth + 1 :]):
+            spanned = accumulate(cells[1:], _own_or_left)
+            cells[1:] = (
+                name if any(lower[j].strip() for lower in lines[depth + 1 :]) else cells[j]
+                for j, name in enumerate(spanned, 1)
+            )
+        for own, cell in zip(parts, cells, strict=True):
+            own[cell] = None
+    return [" ".join(filter(None, own)) for own in parts]
 
-    def is_data(cells: list[str]) -> bool:
-        if len(cells) != width or is_comment(cells):
-            return False
-        numbers = sum(bool(marks(cells[j])) for j in numeric)
-        padded_title = 2 * sum(bool(cell.strip()) for cell in cells) < usual
-        return numbers > words(cells) and not padded_title
 
-    first = next((i for i, cells in enumerate(rows) if is_data(cells)), None)
+def _own_or_left(left: str, own: str) -> str:
+    return own or left
+
+
+def _find_header(found: Sequence[Record], like: Likeness) -> tuple[list[int], int]:
+    """The records that have names, and the first that is a row."""
+    lines = like.lines
+    first = next((i for i, line in enumerate(lines) if like.is_measured(line)), None)
     if first is None:
-        at = next((i for i, cells in enumerate(rows) if len(cells) == width), 0)
-        return at + 1, at
-    above = [
-        i
-        for i, cells in enumerate(rows[:first])
-        if len(cells) >= max(width - 1, min(width, 2))
-        and 2 * filled(cells) >= min(width, usual)
-        and (len(cells) <= width or cells[0].strip() == "#" or not cells[-1].strip())
-    ]
-    if above:
-        plain = [i for i in above if not is_comment(rows[i]) and len(rows[i]) == width]
-        most = max((filled(rows[i]) for i in plain), default=0)
-        at = next((i for i in plain if filled(rows[i]) == most), above[-1])
-        if width <= 2 and plain:  # a title is as wide as the header
-            at = plain[-1]
-        start = at + 1
-        while start < first and (len(rows[start]) != width or words(rows[start])):
-            start += 1
-        return start, at
-    named = words(rows[first]) or (not rows[first][0].strip() and all(c[0].strip() for c in body))
-    if named or (_counts_up(rows[first], numeric) and not _counts_up(body[-1], numeric)):
-        return first + 1, first
-    return first, None
+        at = next((i for i, line in enumerate(lines) if len(line) == like.width), 0)
+        return [at], at + 1
+    if (later := _later_header(found, like, first)) is not None:
+        return [later], _first_row(later + 1, like)
+    if block := _header_block(found, like, first):
+        named = _naming_lines(found, block, like)
+        return _with_further_names(named, _first_row(named[-1] + 1, like), like)
+    line = lines[first]
+    is_counting = like.counts_up(line) and not like.counts_up(like.body[-1])
+    if (like.words(line) and not _is_plain_row(line, like)) or like.lacks_name(line) or is_counting:
+        return [first], first + 1
+    while first and len(lines[first - 1]) == like.width and _is_plain_row(lines[first - 1], like):
+        first -= 1
+    return [], first
 
 
-def _counts_up(cells: list[str], numeric: list[int]) -> bool:
-    """Whether the cells look like years, wavelengths or positions."""
-    try:
-        values = [float(cells[j]) for j in numeric]
-    except ValueError:
+def _is_plain_row(line: Line, like: Likeness) -> bool:
+    """Whether each of its words is one that rows have in place of a number."""
+    familiar = like.familiar(line)
+    words = [j for j in like.numeric if is_word(line[j])]
+    others = (row for row in like.lines if row is not line and like.is_measured(row))
+    is_alone = like.is_measured(line) and not any(like.words(row) for row in others)
+    return bool(words) and all(familiar.get(j) for j in words) and not is_alone
+
+
+def _first_row(start: int, like: Likeness) -> int:
+    """Lines of units and comments are passed over; a line that resembles the rows is one."""
+    for i, line in enumerate(like.lines[start:], start):
+        if is_comment(line):
+            is_row = len(line) == like.width and like.familiar(line).get(0, False)
+        elif len(line) != like.width:
+            is_row = any(map(marks, line)) or like.familiar(line).get(0, False)
+        else:
+            is_row = like.is_measured(line) or not like.words(line) or like.resembles_rows(line)
+        if is_row:
+            return i
+    return len(like.lines)
+
+
+def _are_names(line: Sequence[str], like: Likeness) -> bool:
+    """Whether it tells the columns of numbers apart."""
+    names = {line[j].strip() for j in like.numeric} - {""}
+    return len(names) == len(like.numeric)
+
+
+def _later_header(found: Sequence[Record], like: Likeness, first: int) -> int | None:
+    """A line of names further down, if the numbers above it are only facts about the table."""
+    lines, enough = like.lines, _LEAST_TELLING
+    seen = [[cell.strip().casefold() for cell in line] for line in lines[:first]]
+    for i in range(len(lines) - enough - 1, first, -1):
+        line = lines[i]
+        if len(line) != like.width or is_comment(line) or len(like.numeric) < 2:
+            continue
+        is_all_words = all(is_word(line[j]) for j in like.numeric) and _are_names(line, like)
+        if not is_all_words or like.resembles_rows(line):
+            continue
+        if [cell.strip().casefold() for cell in line] in seen:
+            continue
+        above, below = (sum(map(like.is_measured, part)) for part in (lines[:i], lines[i:]))
+        if below < enough:
+            continue
+        has_names_above = any(len(each) == like.width for each in lines[:first])
+        if 2 * above < i - above or (not has_names_above and above < min(below, enough)):
+            return i
+        if len(like.numeric) >= enough:
+            top = next((number for number, each in found if len(each) == like.width), 1)
+            raise InputError(
+                f"line {found[i][0]} looks like a header, but there are rows above it; say "
+                f"--header {found[i][0]} to start there, or --header {top} to read it as a row"
+            )
+    return None
+
+
+def _could_be_header(line: Line, like: Likeness) -> bool:
+    width = like.width
+    is_wide_enough = len(line) >= max(width - 1, min(width, 2))
+    fits = len(line) <= width or line[0].strip() == "#" or not line[-1].strip()
+    if not is_wide_enough or not fits or _is_prose(line):
         return False
-    steps = {round(b - a, 6) for a, b in pairwise(values)}
-    rising = len(values) >= 8 and min(steps) > 0
-    return rising or (steps == {1} and (len(values) > 2 or cells[numeric[0]] == "0"))
+    if is_comment(line):
+        return not any(map(marks, line))
+    return 2 * _distinct(line) >= min(width, like.least_filled) or (
+        len(line) == width and like.filled(line[1:]) > 1
+    )
+
+
+def _is_prose(line: Line) -> bool:
+    cells = [cell.strip() for cell in line]
+    are_all_keys = all(cell.endswith(":") for cell in cells if cell)
+    return not are_all_keys and bool(_PROSE.search("\t" + "\t".join(cells) + "\t"))
+
+
+def _is_listed(i: int, lines: Sequence[Line]) -> bool:
+    """Whether it is one of several numbered comments, as in a legend of the columns."""
+
+    def is_numbered(line: Line) -> bool:
+        return is_comment(line) and bool(_NUMBERED.match(" ".join(line)))
+
+    return is_numbered(lines[i]) and sum(map(is_numbered, lines[max(i - 1, 0) : i + 2])) > 1
+
+
+def _distinct(line: Line) -> int:
+    return len({cell.strip() for cell in line} - {""})
+
+
+def _header_block(found: Sequence[Record], like: Likeness, first: int) -> list[int]:
+    """The header's lines: the last run of likely ones that can name the columns."""
+    lines = like.lines
+    likely = [
+        i for i in range(first) if _could_be_header(lines[i], like) and not _is_listed(i, lines)
+    ]
+    plain = [i for i in likely if not is_comment(lines[i]) and len(lines[i]) == like.width]
+    if plain and _is_plain_row(lines[plain[0]], like):
+        return []
+    plain = plain[:1] + [i for i in plain[1:] if not _is_row_under(i, plain, like)]
+    if not plain or like.width <= 2:  # a title is then as wide as the header
+        return (plain or likely)[-1:]
+    runs = [[plain[0]]]
+    for i in plain[1:]:
+        between = lines[runs[-1][-1] + 1 : i]
+        has_gap = found[i][0] - found[i - 1][0] > 1 + "".join(lines[i]).count("\n")
+        if has_gap or not all(map(is_comment, between)):
+            runs.append([])
+        runs[-1].append(i)
+    whole = [run for run in runs if any(_distinct(lines[i]) == like.width for i in run)]
+    return (whole or [max(reversed(runs), key=lambda run: _most_distinct(run, lines))])[-1]
+
+
+def _most_distinct(run: list[int], lines: Sequence[Line]) -> int:
+    return max(_distinct(lines[i]) for i in run)
+
+
+def _is_row_under(i: int, plain: list[int], like: Likeness) -> bool:
+    """Whether it is a row without measurements, or follows one."""
+    has_header_above = any(like.words(like.lines[k]) for k in plain if k < i)
+    return has_header_above and _first_row(i, like) == i
+
+
+def _naming_lines(found: Sequence[Record], block: list[int], like: Likeness) -> list[int]:
+    """One line if that is enough; otherwise the fewest that together tell the columns apart."""
+    lines = like.lines
+    if len(block) == 1:
+        return block
+    best = max(block, key=lambda i: _distinct(lines[i]))
+    if len(block) > _MOST_HEADER_LINES and _distinct(lines[block[-1]]) == like.width:
+        return block[-1:]
+    if _are_names(lines[best], like):
+        return [best]
+    varied = [i for i in block if len({lines[i][j].strip() for j in like.numeric}) > 1]
+    for size in range(2, len(varied) + 1):
+        for start in range(len(varied) - size + 1):
+            chosen = varied[start : start + size]
+            if best in chosen and _are_names(_joined([lines[i] for i in chosen], like), like):
+                return chosen
+    if len(block) > _MOST_HEADER_LINES:
+        raise InputError(
+            f"none of lines {found[block[0]][0]} to {found[block[-1]][0]} names every column; say "
+            f"which is the header, as --header {found[best][0]}"
+        )
+    return [best]
+
+
+def _with_further_names(named: list[int], start: int, like: Likeness) -> tuple[list[int], int]:
+    """The header may go on with numbers, such as doses, and with a name for the first column."""
+    lines = like.lines
+
+    def names(chosen: list[int]) -> list[str]:
+        return _joined([_as_names(lines[i], like.width, lines[start:]) for i in chosen], like)
+
+    if start == named[-1] + 1 < len(lines) and len(lines[start]) == like.width:
+        is_needed = not _are_names(names(named), like) and like.lacks_name(lines[start])
+        if is_needed and _are_names(names([*named, start]), like):
+            named, start = [*named, start], start + 1
+    if len(named) > 1 and start < len(lines) and len(line := lines[start]) == like.width:
+        is_index_name = like.filled(line) == 1 and like.familiar(line).get(0) is False
+        if is_index_name:
+            named, start = [*named, start], start + 1
+    return named, start

@@ -8,6 +8,7 @@ MAX_ROWS = 50_000_000
 MAX_COLUMNS = 100_000
 MAX_CELLS = 1_000_000_000
 MAX_UNPACKED = 16 << 30
+MAX_WORKBOOK = 2 << 30  # unpacked; its cells become Python objects
 MAX_LINE = 16 << 20
 
 
@@ -21,6 +22,13 @@ class ReadOptions:
     na: tuple[str, ...] = ()
     encoding: str = "utf-8"
     sheet: str | None = None
+    keep_codes: bool = False
+    transpose: bool = False
+    file_columns: tuple[str, ...] = ()
+    """With `file_exclude`, what --columns and --exclude named in a file that is transposed."""
+    file_exclude: tuple[str, ...] = ()
+    with_: tuple[str, ...] = ()
+    """The full paths of sheets of annotations."""
     label: tuple[str, ...] = ()
     id: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
@@ -34,6 +42,7 @@ class ReadOptions:
         filters = [each for each in (self.where, more.where) if each]
         return replace(
             self,
+            with_=self.with_ + more.with_,
             label=self.label + more.label,
             id=self.id + more.id,
             columns=more.columns or self.columns,
@@ -59,11 +68,12 @@ class ReadOptions:
         )
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int, cells: int | None = None) -> None:
+    """`cells` are those that take memory, if not all do."""
     for amount, limit, what in (
         (columns, MAX_COLUMNS, "columns"),
         (rows, MAX_ROWS, "rows"),
-        (rows * columns, MAX_CELLS, "cells"),
+        (rows * columns if cells is None else cells, MAX_CELLS, "cells"),
     ):
         if amount > limit:
             raise InputError(f"the table has more than {limit:,} {what}, which is the limit")

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from subtui.files.fitting import fitted
 from subtui.model.clustering import Cluster, Clustering
 from subtui.model.errors import InputError
@@ -13,6 +15,7 @@ from subtui.model.text import printable
 
 _CLUSTER = re.compile(r"SC_\d+:\s*\[([01\s]*)\]\s*#(\d{1,18})\s*\{([\d\s]*)\}")
 _NUMBERS = re.compile(r"[01](\s+\d+)+")
+_FIRST_COLUMNS = 5  # among which the first that ELKI read is sought
 
 
 def _dimensions(table: Table, count: int) -> Subspace:
@@ -80,14 +83,32 @@ def _flag_lines(lines: list[str], table: Table, width: int | None, true: bool) -
     return (_flagged(table, line[:width], line[width + bool(found) :]) for line in cells)
 
 
+def _first_id(text: str, table: Table) -> int:
+    """ELKI counts rows from 0 or from 1. The ids may tell which, and else the cells beside them."""
+    lines = re.findall(r"^ID=(\d{1,18})(?: +(-?\d+\.?\d*(?:E-?\d+)?)\b)?", text, re.M)
+    ids = np.array([int(each) for each, _ in lines], np.int64)
+    if not len(ids) or ids.max() >= table.size:
+        return 1
+    if ids.min() == 0:
+        return 0
+    cells = np.array([float(cell or "nan") for _, cell in lines])
+    numeric = [column for column in table.columns if column.numeric][:_FIRST_COLUMNS]
+
+    def agreeing(first: int) -> int:
+        return max((np.isclose(c.store[ids - first], cells).sum() for c in numeric), default=0)
+
+    return max(1, 0, key=agreeing)
+
+
 def read_elki(folder: Path, table: Table) -> Iterator[Cluster]:
-    """Its rows and dimensions count from 1."""
+    """Its dimensions count from 1."""
     texts = (
         path.read_text()
         for path in sorted(folder.glob("*.txt"), key=lambda p: (len(p.name), p.name))
     )
     if not (clusters := [text for text in texts if text.startswith("# Cluster")]):
         raise InputError("the folder holds no cluster files of ELKI")
+    first_id = _first_id("\n".join(clusters), table)
     for text in clusters:
         rows, size = (
             re.findall(r"^ID=(\d{1,18})", text, re.M),
@@ -105,7 +126,7 @@ def read_elki(folder: Path, table: Table) -> Iterator[Cluster]:
                     f"it has dimension {wrong[0]}, but the table has {len(known)} features"
                 )
             yield fitted(
-                table, [int(row) - 1 for row in rows], (known[each - 1] for each in places)
+                table, [int(row) - first_id for row in rows], (known[each - 1] for each in places)
             )
 
 

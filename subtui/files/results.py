@@ -15,7 +15,7 @@ from subtui.files.source import Source
 from subtui.files.tables import reading
 from subtui.model.clustering import Cluster, Clustering, from_column
 from subtui.model.errors import InputError
-from subtui.model.provenance import FromColumn, Imported, run_of
+from subtui.model.provenance import FromColumn
 from subtui.model.table import NO_ROWS, Table
 
 
@@ -28,10 +28,7 @@ def read_results(given: "str | Path", table: Table, as_truth: bool = False) -> l
         return [_from_own_column(table, table.find(given), as_truth)]
     with reading(path):
         found = _read_file(path, table)
-    return [
-        replace(each, provenance=Imported(str(given), run_of(each.provenance), each.is_numbered))
-        for each in found
-    ]
+    return [replace(each, provenance=replace(each.provenance, path=str(given))) for each in found]
 
 
 def _from_own_column(table: Table, position: int, as_truth: bool) -> Clustering:
@@ -46,8 +43,8 @@ def _read_file(path: Path, table: Table) -> list[Clustering]:
     every_row = replace(table, kept=None, blank=NO_ROWS)
     if path.is_dir():
         return [_from_peer(path.name, peers.read_elki(path, every_row), table)]
-    source = Source.at(path)
-    if source.suffix in (".parquet", ".xlsx", ".npy"):
+    source = Source.at(path).ready()
+    if source.suffix in (".parquet", ".feather", ".jsonl", ".xlsx", ".npy"):
         return label_files.read_labels(source, table)
     with source.text() as file:
         text = file.read()
@@ -64,11 +61,14 @@ def _read_file(path: Path, table: Table) -> list[Clustering]:
 
 def _from_peer(name: str, clusters: Iterable[Cluster], table: Table) -> Clustering:
     """A file that puts a blank row in a cluster has numbered the rows without the blank ones."""
-    found, filled = gathered(name, clusters, table).clusters, table.filled_rows
+    listed = gathered(name, clusters, table)
+    found, filled = listed.clusters, table.filled_rows
     lists_blank = any(np.isin(table.blank, cluster.rows).any() for cluster in found)
     if lists_blank and all(cluster.rows[-1] < len(filled) for cluster in found):
         found = tuple(replace(cluster, rows=filled[cluster.rows]) for cluster in found)
-    return gathered(name, (fitted(table, c.rows, c.columns) for c in found), table)
+    return gathered(
+        name, (fitted(table, c.rows, c.columns) for c in found), table, listed.provenance
+    )
 
 
 def the_truth(found: Sequence[Clustering]) -> Clustering:

@@ -25,7 +25,7 @@ _LOOKED_AT = 5000  # rows
 def infer_roles(table: Table) -> Table:
     """Give a role to each column that has none yet. Blank rows count for nothing."""
     filled = table.without_blank_rows().columns
-    sizes = [np.fmax.reduce(np.abs(c.values[:_LOOKED_AT])) for c in filled[:200] if c.numeric]
+    sizes = [np.fmax.reduce(np.abs(c.store[:_LOOKED_AT])) for c in filled[:200] if c.numeric]
     usual = float(np.median([size for size in sizes if size > 0] or [0]))
     columns = (
         column if column.reason else column.given(*_infer(filled[j], j == 0, usual))
@@ -38,36 +38,44 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+|#", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()) or [""]
 
 
+def is_named_like_identifier(name: str) -> bool:
+    words = _words(name)
+    return words[-1] in _ID_ENDINGS or words[0] == "id" or " ".join(words) in _ID_NAMES
+
+
 def _infer(column: Column, first: bool, usual: float) -> tuple[Role, str]:
-    present = len(column.values) - column.missing
+    present = column.size - column.missing
     if not present:
         return Role.IGNORED, "empty"
-    words = _words(column.name)
-    named_id = words[-1] in _ID_ENDINGS or words[0] == "id" or " ".join(words) in _ID_NAMES
+    words, named_id = _words(column.name), is_named_like_identifier(column.name)
     if column.levels is not None:
         distinct = len(column.levels)
         if distinct == 1 and not column.missing:
             return Role.IGNORED, "constant"
-        if distinct >= 0.9 * len(column.values) or (named_id and distinct > 0.2 * present):
+        if distinct >= 0.9 * column.size or (named_id and distinct > 0.2 * present):
             return Role.ID, "text that names the rows"
         return Role.LABEL, Reason.TEXT
-    low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
+    low, high = column.extent
     if low == high:
         return Role.IGNORED, "constant"
     if -1e-14 < low < 0 < high < 1e-14 and usual > 1e-4:
         return Role.IGNORED, "rounding noise around zero"
     if any(a < low and high < b for word in words for a, b in _DATE_RANGES.get(word, ())):
         return Role.LABEL, "dates written as numbers"
-    values = column.values[~column.empty] if column.missing else column.values
-    if (values[:_LOOKED_AT] != np.round(values[:_LOOKED_AT])).any():
+    start = _first_filled(column)
+    if (start != np.round(start)).any():
         return Role.FEATURE, ""
-    return _infer_whole(values, high - low, words, named_id, first)
+    return _infer_whole(column, start, first)
 
 
-def _infer_whole(
-    values: Array, span: float, words: list[str], named_id: bool, first: bool
-) -> tuple[Role, str]:
-    start = values[:_LOOKED_AT]
+def _first_filled(column: Column) -> Array:
+    start = column.store[: _LOOKED_AT + column.missing]
+    return start[~np.isnan(start)][:_LOOKED_AT]
+
+
+def _infer_whole(column: Column, start: Array, first: bool) -> tuple[Role, str]:
+    words, named_id = _words(column.name), is_named_like_identifier(column.name)
+    present, span = column.size - column.missing, column.extent[1] - column.extent[0]
     distinct, steps = len(np.unique(start)), np.diff(start)
     few = distinct <= _MAX_CLASSES and 2 * distinct <= len(start)
     unique = distinct == len(start) >= 8
@@ -78,7 +86,7 @@ def _infer_whole(
         return Role.LABEL, "named like a class"
     if len(steps) >= 7 and np.mean(steps == 1) >= 0.8:
         return (Role.LABEL if few else Role.ID), "counts the rows"
-    if unique and len(values) >= 30 and span < 1.2 * len(values):
+    if unique and present >= 30 and span < 1.2 * present:
         return Role.ID, "numbers the rows"
     if unique and first and len(start) >= 20 and (steps > 0).all():
         return Role.ID, "rises with every row"
@@ -131,19 +139,23 @@ def _with_replicates(table: Table, name: str) -> Table:
 
 
 def _with_numbers(table: Table, positions: list[int]) -> Table:
-    """Digits with leading zeros are read as codes, until they are named as measurements."""
+    """Padded digits, and numbers stored as text, are text until they are named as measurements."""
     columns = list(table.columns)
     for j in positions:
-        if (levels := columns[j].levels) and all(map(str.isdecimal, levels)):
-            values = np.array([*map(float, levels), np.nan])[columns[j].values]
-            columns[j] = replace(columns[j], values=values, levels=None)
+        if columns[j].levels:
+            from subtui.files.converting import spelled_numbers
+
+            columns[j] = spelled_numbers(columns[j])
     return replace(table, columns=tuple(columns))
 
 
 def require_columns(table: Table) -> None:
     """Numbers, or text that discovery may take as categories."""
-    if not table.texts:
-        require_features(table)
+    if table.texts or table.features:
+        return
+    if len(table.filled_rows) == 1:
+        raise InputError("it has only one row, and it takes several to make groups")
+    require_features(table)
 
 
 def require_features(table: Table) -> None:

@@ -4,10 +4,11 @@ import csv
 import lzma
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import reduce
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from subtui.files.options import ReadOptions
@@ -15,12 +16,12 @@ from subtui.files.roles import apply_options, infer_roles, require_columns
 from subtui.files.source import Source
 from subtui.model.errors import InputError
 from subtui.model.expressions import with_derived
-from subtui.model.table import Column, Table
+from subtui.model.table import Column, Reason, Role, Table
 from subtui.model.text import count
 from subtui.model.where import rows_where
 
 if TYPE_CHECKING:
-    from subtui.files.cells import Cells
+    from subtui.files.fields import Cells
 
 _DAMAGE = EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, csv.Error
 
@@ -43,34 +44,20 @@ def reading(name: object, encoding: str = "utf-8") -> Iterator[None]:
         raise InputError(f"{name}: {error}") from None
 
 
-def _cells(source: Source, options: ReadOptions) -> "Cells":
-    from subtui.files.arff import is_arff, read_arff
-    from subtui.files.binary import reader_for
-    from subtui.files.delimited import head, read_delimited
-
-    if reader := reader_for(source):
-        return reader(source, options)
-    lines = head(source, options.encoding)
-    if (source.suffix == ".arff" and lines) or is_arff(lines):
-        return read_arff(source, options)
-    return read_delimited(source, lines, options)
-
-
-def read_columns(
-    source: Source, options: ReadOptions, keeps_words: bool = False
-) -> tuple[list[Column], list[str]]:
-    """The columns before they have roles, and notes on how they were read."""
+def read_columns(source: Source, options: ReadOptions) -> list[Column]:
+    """Of a file of labels: before they have roles, and with every word and code kept."""
     from subtui.files.cells import to_columns
+    from subtui.files.formats import read_cells
 
-    cells = replace(_cells(source, options), keeps_words=keeps_words)
-    return to_columns(cells, options), cells.notes
+    return to_columns(read_cells(source, options), options, keeps_words=True)
 
 
 def read_plain(source: Source, options: ReadOptions) -> Table:
     """Before `configure`."""
+    from subtui.files.formats import read_cells
+
     with reading(source.path, options.encoding):
-        columns, notes = read_columns(source, options)
-        return _table(source.path.name, columns, notes)
+        return _table(source.path.name, read_cells(source, options), options)
 
 
 def read_table(source: Source, options: ReadOptions) -> Table:
@@ -80,26 +67,65 @@ def read_table(source: Source, options: ReadOptions) -> Table:
 
 
 def plain_frame(frame: Any, options: ReadOptions) -> Table:
-    """From a pandas or Polars frame, an Arrow table or an array; before `configure`."""
-    from subtui.files.binary import cells_of
-    from subtui.files.cells import to_columns
+    """From a frame, an array or a mapping of columns; before `configure`."""
+    from subtui.files.frames import cells_of
 
-    cells = cells_of(frame)
-    table = _table("table", to_columns(cells, options), cells.notes)
-    return replace(table, index=frame.index if hasattr(frame, "iloc") else None)
+    table = _table("table", cells_of(frame), options)
+    has_index = hasattr(frame, "iloc") and not options.transpose
+    return replace(table, index=frame.index) if has_index else table
 
 
-def _table(name: str, columns: list[Column], notes: list[str]) -> Table:
-    from subtui.files.cells import blank_rows
+def _table(name: str, cells: "Cells", options: ReadOptions) -> Table:
+    from subtui.files import transposing
+    from subtui.files.cells import blank_rows, to_columns
+    from subtui.files.codes import without_codes
 
+    columns, notes = to_columns(cells, options), cells.notes
+    if cells.is_turned:
+        columns = transposing.with_chosen_rows(columns, options)
+    elif options.transpose:
+        columns = transposing.transposed(columns, cells.under_header, options, notes)
+    if not options.keep_codes:
+        columns = without_codes(columns)
     if len(blank := blank_rows(columns)):
-        notes = [*notes, f"{count(len(blank), 'empty row')}: numbered, but not analysed"]
-    return infer_roles(Table(name, tuple(columns), tuple(notes), blank=blank))
+        notes.append(f"{count(len(blank), 'empty row')}: numbered, but not analysed")
+    table = infer_roles(Table(name, tuple(columns), tuple(notes), blank=blank, footer=cells.footer))
+    if not options.transpose and (hint := transposing.suggestion(table)):
+        table = replace(table, notes=(*table.notes, hint))
+    return table
+
+
+def with_sheets(table: Table, options: ReadOptions) -> Table:
+    """With the annotations of --with."""
+    from subtui.files.joining import joined
+
+    identified = table.with_roles(_known(table, options.id), Role.ID, Reason.ID_OPTION)
+    for path in map(Path, options.with_):
+        sheet = read_plain(
+            Source(path),
+            ReadOptions(na=options.na, encoding=options.encoding, keep_codes=options.keep_codes),
+        )
+        with reading(path):
+            identified = joined(identified, sheet.columns, path.name)
+    added = identified.columns[len(table.columns) :]
+    return replace(table, columns=(*table.columns, *added), notes=identified.notes)
+
+
+def _known(table: Table, patterns: Sequence[str]) -> list[int]:
+    """An option may also name a column that is yet to be joined or derived."""
+    found = []
+    for pattern in patterns:
+        with suppress(InputError):
+            found += table.match([pattern])
+    return found
 
 
 def configure(table: Table, options: ReadOptions) -> Table:
-    """Apply the user's derived columns, roles and row filter."""
-    table = apply_options(reduce(with_derived, options.derive, table), options)
+    """Apply the user's annotations, derived columns, roles and row filter."""
+    from subtui.files.originals import with_written_identifiers
+
+    table = reduce(with_derived, options.derive, with_sheets(table, options))
+    table = with_written_identifiers(apply_options(table, options))
     require_columns(table)
     if options.where:
         table = table.within(rows_where(table, options.where))

@@ -73,7 +73,7 @@ class Prepared:
             if position not in self._shown:
                 self._shown[position] = self.column(position, self.shown)
             return self._shown[position]
-        values = self.table.columns[position].values[rows]
+        values = self.table.columns[position].store[rows]
         return (
             self.transform(position).apply(values, self.spread(position, rows)).astype(np.float32)
         )
@@ -105,7 +105,7 @@ class Prepared:
                 return Linear(low, max(span, self._widest_span) or 1.0, "as in the file")
             return Linear(low, span or 1.0)
         sparse = column.missing - len(self.table.blank) > len(self.table.filled_rows) // 2
-        values = column.values[self.order if sparse else self.order[:FITTED_ROWS]]
+        values = column.store[self.order if sparse else self.order[:FITTED_ROWS]]
         ordered = np.sort(values[~np.isnan(values)][:FITTED_ROWS])
         if not len(ordered):
             return Linear(0.0, 1.0, "empty here")

@@ -54,7 +54,7 @@ class Axis:
 
     def places(self, rows: Array) -> Array:
         """Float32; NaN for a row that is empty, or has no place on it."""
-        values = self.prepared.table.columns[self.position].values[rows]
+        values = self.prepared.table.columns[self.position].store[rows]
         places = self._places(values, self.prepared.spread(self.position, rows))
         return np.where(np.abs(places - 0.5) <= 0.5001, places.clip(0, 1), np.nan).astype(
             np.float32

@@ -72,12 +72,14 @@ class Marked:
 class Imported:
     """From a file, or from a caller if there is no `path`. The file may say how it was run.
 
-    It is `numbered` if it is known to be discovery's or an algorithm's.
+    It is `numbered` if it is known to be discovery's or an algorithm's. It had `empty` more
+    clusters, with none of the rows under analysis.
     """
 
     path: str | None = None
     run: Run | None = None
     numbered: bool = False
+    empty: int = 0
 
 
 @dataclass(frozen=True)

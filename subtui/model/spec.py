@@ -13,6 +13,7 @@ from typing import Any, ClassVar, TypeVar, get_args
 from subtui.model.errors import InputError, unknown
 
 MAX_SWEEP = 256
+_MOST_WHOLE = 10**9  # kernels count in 32 bits
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -33,9 +34,10 @@ class Parameter:
             return "true or false"
         if self.kind is str:
             return " or ".join(self.choices) or "text"
+        high = min(self.high, _MOST_WHOLE) if self.kind is int else self.high
         bounds = [
-            f"{words} {bound:g}"
-            for words, bound in (("above", self.above), ("from", self.low), ("up to", self.high))
+            f"{words} {bound:.10g}"
+            for words, bound in (("above", self.above), ("from", self.low), ("up to", high))
             if math.isfinite(bound)
         ]
         return " ".join(["a whole number" if self.kind is int else "a number", *bounds])
@@ -47,7 +49,7 @@ class Parameter:
             return not self.choices or value in self.choices
         if isinstance(value, str) or not -1e300 < value < 1e300:
             return False
-        whole = self.kind is float or value == int(value)
+        whole = self.kind is float or (value == int(value) and abs(value) <= _MOST_WHOLE)
         return bool(whole and self.low <= value <= self.high and value > self.above)
 
     def parse(self, text: str) -> Any:
@@ -61,6 +63,8 @@ class Parameter:
         try:
             value = float(text)
         except ValueError:
+            return text
+        if self.kind is int and abs(value) > _MOST_WHOLE:
             return text
         return int(value) if self.kind is int and value.is_integer() else value
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from itertools import chain
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 import numpy as np
 
@@ -34,6 +35,7 @@ class Reason(StrEnum):
     TEXT = "text"
     INDEX = "the frame's index"
     LABEL_OPTION = "--label"
+    WITH_OPTION = "--with"
     ID_OPTION = "--id"
     COLUMNS_OPTION = "--columns"
     EXCLUDE_OPTION = "--exclude"
@@ -47,12 +49,42 @@ _REPLICATE_NUMBER = re.compile(r"(?<=.)[-_./ ]+(r|rep)?\d+$", re.IGNORECASE)
 NO_ROWS: Array = np.zeros(0, np.intp)
 
 
+class Store(Protocol):
+    """Numbers that are not kept as an array. Indexing gives those of some rows, as float64."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, rows: Any) -> Array: ...
+
+    @property
+    def missing(self) -> int: ...
+
+    @property
+    def extent(self) -> tuple[float, float]: ...
+
+
+class Original(Protocol):
+    def cells(self) -> Any:
+        """A column's cells as they were read, in an Arrow array."""
+
+
+class Emptied(NamedTuple):
+    """The `rows` in which a `code` such as 99.9 was read as empty, and their exact `value`."""
+
+    code: float
+    rows: Array
+    value: float
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Numbers as floats, NaN where empty; or text as indices into `levels`, -1 where empty."""
+    """Numbers as floats, NaN where empty; or text as indices into `levels`, -1 where empty.
+
+    `store[rows]` gives some of its `values` without making all of them.
+    """
 
     name: str
-    values: Array
+    store: Array | Store
     levels: Sequence[str] | None = None
     role: Role = Role.FEATURE
     reason: str = ""
@@ -61,10 +93,41 @@ class Column:
     """Its classes in the order in which the file lists them, if it does."""
     formula: str = ""
     """What it is derived by, if it is not in the file."""
+    is_joined: bool = False
+    """Whether it comes from a sheet of annotations."""
+    original: Original | None = None
+    """None if its values are what was read."""
+    codes: tuple[Emptied, ...] = ()
+    truth_words: tuple[str, str] | None = None
+    """Of booleans, how 0 and 1 are spelled."""
+    cleaned: "Column | None" = None
+    """What reading made of it, if its role has since turned it into text or into numbers."""
+
+    @property
+    def values(self) -> Array:
+        return self.store if isinstance(self.store, np.ndarray) else self.store[:]
+
+    @property
+    def size(self) -> int:
+        return len(self.store)
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """Its lowest and its highest number; NaN if it has none."""
+        if not isinstance(self.store, np.ndarray):
+            return self.store.extent
+        return float(np.fmin.reduce(self.store)), float(np.fmax.reduce(self.store))
 
     @property
     def numeric(self) -> bool:
         return self.levels is None
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether it has several values, which recur, and no fractions."""
+        if self.numeric and (self.values % 1 > 0).any():
+            return False
+        return 1 < len(self.categories[1]) <= (self.size - self.missing) / 2
 
     @property
     def is_excluded(self) -> bool:
@@ -78,6 +141,8 @@ class Column:
 
     @cached_property
     def missing(self) -> int:
+        if not isinstance(self.store, np.ndarray):
+            return self.store.missing
         return int(np.count_nonzero(self.empty))
 
     @property
@@ -102,21 +167,32 @@ class Column:
             return self.values, self.levels
         distinct = np.unique(self.values[~self.empty])
         codes = np.where(self.empty, -1, np.searchsorted(distinct, self.values))
-        return codes, [f"{value:.15g}" for value in distinct]
+        return codes, list(map(self._spelled, distinct))
+
+    def _spelled(self, value: float) -> str:
+        return self.truth_words[int(value)] if self.truth_words else f"{value:.15g}"
 
     def cell(self, row: int) -> str:
-        value = self.values[row]
+        value = self.store[row : row + 1][0]
         if self.levels is not None:
             return self.levels[value] if value >= 0 else ""
-        return "" if np.isnan(value) else f"{value:.15g}"
+        return "" if np.isnan(value) else self._spelled(value)
 
     def take(self, rows: Array | slice) -> "Column":
-        return replace(self, values=self.values[rows])
+        """The values of some rows, without their originals."""
+        return replace(self, store=self.store[rows], original=None, codes=(), cleaned=None)
+
+    def changed(self, **changes: Any) -> "Column":
+        """With the same values, and so with what is known of them."""
+        column = replace(self, **changes)
+        known = vars(self).keys() & {"extent", "missing", "checksum"}
+        vars(column).update({name: vars(self)[name] for name in known})
+        return column
 
     def given(self, role: Role, reason: str) -> "Column":
         if role is Role.FEATURE and not self.numeric:
             raise InputError(f"column {self.name!r} holds text, so it cannot be searched")
-        return replace(self, role=role, reason=reason)
+        return self.changed(role=role, reason=reason)
 
 
 def fingerprint_of(size: int, checksums: Mapping[str, int]) -> str:
@@ -137,6 +213,8 @@ class Table:
     kept: Array | None = field(default=None, repr=False)
     blank: Array = field(default_factory=lambda: NO_ROWS, repr=False)
     index: Any = field(default=None, repr=False)
+    footer: Mapping[str, Array] = field(default_factory=dict, repr=False)
+    """By column, the numbers of the totals and footnotes after its rows."""
 
     @cached_property
     def derived_values(self) -> dict[object, Any]:
@@ -146,7 +224,7 @@ class Table:
     @property
     def size(self) -> int:
         """The number of data rows in the file."""
-        return len(self.columns[0].values)
+        return self.columns[0].size
 
     @cached_property
     def rows(self) -> Array:
@@ -193,9 +271,11 @@ class Table:
 
     @property
     def chosen_label(self) -> int | None:
-        """The first column that --label named."""
+        """The first column that --label named; failing that, the first classes from --with."""
         labels = self.having(Role.LABEL)
-        return next((j for j in labels if self.columns[j].reason == Reason.LABEL_OPTION), None)
+        named = [j for j in labels if self.columns[j].reason == Reason.LABEL_OPTION]
+        joined = (j for j in labels if self.columns[j].reason == Reason.WITH_OPTION)
+        return next(chain(named, (j for j in joined if self.columns[j].has_classes)), None)
 
     @property
     def replicates(self) -> Column | None:
@@ -219,7 +299,7 @@ class Table:
     @cached_property
     def fingerprint(self) -> str:
         """Follows from the file's numbers, or else its text, whatever their roles and order."""
-        own = self.underived().columns
+        own = [each.cleaned or each for each in self.underived().columns if not each.is_joined]
         columns = [column for column in own if column.numeric] or own
         return fingerprint_of(self.size, {column.name: column.checksum for column in columns})
 
@@ -239,8 +319,8 @@ class Table:
 
     def cells(self, position: int) -> Array:
         """A column's values in `rows`."""
-        values = self.columns[position].values
-        return values if self.is_whole else values[self.rows]
+        column = self.columns[position]
+        return column.values if self.is_whole else column.store[self.rows]
 
     def mask(self, rows: Array) -> Array:
         chosen = np.zeros(self.size, bool)
@@ -260,7 +340,7 @@ class Table:
         """Those of `rows` that have no empty cell in the subspace."""
         for j in subspace:
             if self.columns[j].missing:
-                rows = rows[~np.isnan(self.columns[j].values[rows])]
+                rows = rows[~np.isnan(self.columns[j].store[rows])]
         return rows
 
     @cached_property

@@ -8,12 +8,21 @@ from collections.abc import Container, Sequence
 # Control characters, line separators, bidirectional overrides and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_FORMULA = re.compile(r"(?![-+]?[\d.]*$)\s*[-+=@\t\r]")
+# A spreadsheet runs what begins with a sign, unless it is a number or has no letter or digit.
+_NUMBER = r"[-+]\s?[$€£¥]?([\d.,'\s]+([eE][-+]?\d+)?\s?[%$€£¥]?|(?i:inf|infinity)\s*)$"
+_FORMULA = re.compile(rf"\s*(=\s*\S|(?!{_NUMBER})[-+@]\W*\w)")
+MAY_RUN = r"^[\s\pZ\x{85}]*[-+=@]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
+"""For Arrow's regular expressions: matches at least what `inert` changes."""
 
 
 def printable(text: str) -> str:
     """The text on one line, with nothing in it that a terminal would obey."""
     return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def encodable(text: str) -> str:
+    """With a question mark for half of a surrogate pair, which JSON and Python allow."""
+    return text.encode(errors="replace").decode()
 
 
 def inert(text: str) -> str:

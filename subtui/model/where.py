@@ -25,6 +25,7 @@ _COMPARE: dict[str, Callable[..., Any]] = {
     "<>": operator.ne,
 }
 _AND, _OR = ("and", "&", "&&"), ("or", "|", "||")
+_TRUTH_VALUES = {"false": "0", "true": "1"}
 _TESTS = (*_COMPARE, "~", "in", "is", "not")
 _STOPS = {*_COMPARE, *_AND, *_OR, "~", "(", ")", ",", ""}
 
@@ -146,6 +147,8 @@ class _Parser(Reader):
 
 
 def _is_value_of(column: Column, text: str) -> bool:
+    if column.truth_words and text.casefold() in _TRUTH_VALUES:
+        return True
     if column.levels is not None:
         return text.casefold() in map(str.casefold, column.levels)
     try:
@@ -176,6 +179,8 @@ def _require_order(column: Column, sign: str, texts: list[str]) -> None:
 
 def _compare(column: Column, sign: str, value: str) -> Array:
     if column.numeric and sign != "~":
+        if column.truth_words:
+            value = _TRUTH_VALUES.get(value.casefold(), value)
         try:
             return _COMPARE[sign](column.values, float(value))
         except ValueError:

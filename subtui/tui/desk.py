@@ -88,7 +88,7 @@ class Desk(Screen[None], inherit_bindings=False):
             self.bench.cluster(opening.algorithms)
         if workspace.partial:
             self.say("partial: this run was stopped before it had finished")
-        self.say(workspace.carried)
+        self.say(workspace.carried or workspace.reread)
 
     @property
     def workspace(self) -> Workspace:

@@ -58,7 +58,7 @@ class Colouring:
         """Its classes; or, for a measurement, ranges on an ordered ramp."""
         column = table.columns[position]
         is_measured = (
-            column.role is Role.FEATURE or len(np.unique(column.values[:5000])) > MAX_CLASSES
+            column.role is Role.FEATURE or len(np.unique(column.store[:5000])) > MAX_CLASSES
         )
         if not column.numeric or not is_measured or column.empty[table.rows].all():
             return cls.of(from_column(table, position))

@@ -113,7 +113,7 @@ def distributions(
 
 def _along(axis: Axis, rows: Array) -> tuple[Array, Array]:
     """A line of each of the arrays of `Distributions`."""
-    values = axis.prepared.table.columns[axis.position].values[rows]
+    values = axis.prepared.table.columns[axis.position].store[rows]
     if np.isnan(values).all():
         return np.zeros(_BINS), np.full(5, np.nan)
     places = axis.places(rows[:: 1 + len(rows) // _ROWS])

@@ -23,6 +23,9 @@ def beyond_options(workspace: Workspace) -> str:
     score = workspace.settings.score
     if len(workspace.stages) > 1:
         return "a drill"
+    read = workspace.origin.read
+    if read.transpose and (read.columns or read.exclude or _roles(workspace.table)):
+        return "a choice among a transposed table's columns"
     if workspace.prepared.modes:
         return "a single column's preparation"
     if type(score) not in SCORES.values():
@@ -39,8 +42,9 @@ def command_line(workspace: Workspace, data: str) -> str:
     words = ["subtui", data]
     for name, value in options.items():
         if value != usual[name]:
+            option = name.removeprefix("file_").strip("_").replace("_", "-")
             values = value if isinstance(value, tuple) else [value]
-            words += [f"--{name}={each}" for each in values]
+            words += [f"--{option}" if each is True else f"--{option}={each}" for each in values]
     words += [_option(workspace, result, "result") for result in workspace.results]
     if workspace.truth:
         words.append(_option(workspace, workspace.truth, "truth"))

@@ -1,8 +1,10 @@
 """From keyword options, as every front takes them, to checked values."""
 
 import codecs
+import os
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 from subtui.files.options import ReadOptions
@@ -12,7 +14,7 @@ from subtui.model.spec import parse_spec
 from subtui.subspaces.scores.custom import Custom
 from subtui.workspace.settings import UNITS, Settings
 
-_LISTS = ("na", "label", "id", "columns", "exclude", "derive")
+_LISTS = ("na", "label", "id", "columns", "exclude", "derive", "file_columns", "file_exclude")
 _LEAST = {
     "seed": 0,
     "header": 0,
@@ -25,7 +27,13 @@ _LEAST = {
 
 
 def read_options_from(options: Mapping[str, Any]) -> ReadOptions:
-    return ReadOptions(**_checked_fields(ReadOptions, options))
+    """Under `transpose`, a user's `columns` and `exclude` are about the file's own columns."""
+    read = ReadOptions(**_checked_fields(ReadOptions, options))
+    if read.transpose and "file_columns" not in options:
+        return replace(
+            read, columns=(), exclude=(), file_columns=read.columns, file_exclude=read.exclude
+        )
+    return read
 
 
 def settings_from(options: Mapping[str, Any]) -> Settings:
@@ -40,6 +48,12 @@ def _checked_fields(
     return {name: checked(name, options[name]) for name in names if options.get(name) is not None}
 
 
+def _full_path(given: Any) -> str:
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"with_ takes the path of a file, not a {type(given).__name__}")
+    return str(Path(given).absolute())
+
+
 def checked(name: str, value: Any) -> Any:
     """An option's value in the type that it is kept in."""
     if name in UNITS and isinstance(value, str):
@@ -48,6 +62,10 @@ def checked(name: str, value: Any) -> Any:
         return Custom(value)
     if name in _LISTS:
         return tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),)
+    if name == "with_":
+        return tuple(map(_full_path, value if isinstance(value, list | tuple) else [value]))
+    if name in ("keep_codes", "transpose"):
+        return bool(value)
     if name == "sample" and str(value).lower() == "all":
         return 0
     if name == "header" and str(value).lower() in ("none", "no", "false"):
@@ -63,7 +81,7 @@ def checked(name: str, value: Any) -> Any:
     if name == "encoding":
         try:
             "".encode(value)
-        except LookupError:
+        except (LookupError, ValueError):
             raise InputError(f"unknown encoding {value!r}") from None
         return codecs.lookup(value).name
     return value

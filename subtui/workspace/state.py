@@ -74,7 +74,7 @@ class Workspace:
     """The first stage is the whole table, and each other one a drill into the one before.
 
     It is `partial` if a run was stopped. `carried` says what was brought over, if its table had
-    changed since it was saved.
+    changed since it was saved; `reread`, that only the reading of the file has.
     """
 
     origin: Origin
@@ -86,6 +86,7 @@ class Workspace:
     view: View = field(default_factory=View)
     partial: bool = False
     carried: str = ""
+    reread: str = ""
 
     @classmethod
     def of(cls, table: Table, settings: Settings, origin: Origin = Origin()) -> "Workspace":
@@ -225,7 +226,9 @@ class Workspace:
     def inputs(self) -> list[Path]:
         """The files that it was made from."""
         imported = (path_of(each.provenance) for each in self.candidates.values())
-        return [Path(each) for each in (self.origin.path, *imported) if each]
+        return [
+            Path(each) for each in (self.origin.path, *self.origin.read.with_, *imported) if each
+        ]
 
 
 Change = Callable[[Workspace], Workspace]

@@ -69,7 +69,7 @@ def test_a_cut_off_file_is_one_line(tmp_path, suffix):
 def test_a_table_past_the_limit_is_refused_before_it_is_parsed(tmp_path, monkeypatch):
     for module in "options", "delimited":
         monkeypatch.setattr(f"subtui.files.{module}.MAX_ROWS", 1000)
-    monkeypatch.setattr("subtui.files.delimited._parse", None)
+    monkeypatch.setattr("subtui.files.delimited._parsed", None)
     (path := tmp_path / "t.csv").write_text("a,b\n" + "1,2\n" * 5000)
     with pytest.raises(subtui.InputError, match="more than 1,000 rows"):
         columns_of(path)

@@ -35,7 +35,8 @@ class Label(Score):
         if sample.marks is not None:
             return sample.marks + 1  # the unmarked rows are a class too
         labels = [table.columns[j] for j in table.having(Role.LABEL)]
-        named = [column for column in labels if column.reason == Reason.LABEL_OPTION] or labels
+        named = [column for column in labels if column.reason == Reason.LABEL_OPTION]
+        named = named or [column for column in labels if column.is_joined] or labels
         if len(named) != 1:
             raise InputError("say which classes to follow: label:column=NAME, or mark some rows")
         return named[0].categories[0]

@@ -40,7 +40,7 @@ class _StructureScorer(Scorer):
     def __init__(self, score: Structure, sample: Sample) -> None:
         super().__init__(sample)
         table, rng = sample.prepared.table, np.random.default_rng(sample.prepared.seed)
-        values = np.array([table.columns[j].values[sample.rows] for j in sample.features])
+        values = np.array([table.columns[j].store[sample.rows] for j in sample.features])
         ranks = Ranks.of(values)
         distinct = distinct_rows(ranks)
         if 4 <= len(distinct) < len(sample.rows):

@@ -150,7 +150,7 @@ class Keeper:
 
         async def reopen() -> None:
             await self.desk.attach(Opening(workspace, self.bench.session.pool), offer.path)
-            self.desk.say(workspace.carried or f"restored {offer.contents}")
+            self.desk.say(workspace.carried or workspace.reread or f"restored {offer.contents}")
 
         def swap() -> None:
             self.desk.close(on_purpose=True)

@@ -31,12 +31,13 @@ class _Offer(NamedTuple):
     name: str
     ending: str
     suffixes: Sequence[str]
-    writer: Callable[[Path], Work[None]]
+    writer: Callable[[Path], Work[int | None]]
+    """A table's gives the number of guarded cells."""
 
 
-def _exporting(write: Callable[[], object]) -> Work[None]:
+def _exporting(write: Callable[[], int | None]) -> Work[int | None]:
     yield Progress("exporting")
-    write()
+    return write()
 
 
 class SharingActions(Desk):
@@ -116,46 +117,49 @@ class SharingActions(Desk):
 
     def _ask_where(self, offer: _Offer) -> None:
         def start(path: Path) -> None:
-            work = offer.writer(path)
-            self.session.background.start(
-                f"exporting {path.name}", work, lambda _: self.say(f"saved {path}")
-            )
+            def report(guarded: int | None) -> None:
+                remark = files.guarding_note(guarded or 0)
+                self.say("; ".join(filter(None, [f"saved {path}", remark])))
+
+            self.session.background.start(f"exporting {path.name}", offer.writer(path), report)
 
         ask_for_path(
             self, f"export {offer.name}", offer.ending + offer.suffixes[0], offer.suffixes, start
         )
 
-    def _rows(self, rows: Array, path: Path) -> Work[None]:
+    def _rows(self, rows: Array, path: Path) -> Work[int | None]:
         return _exporting(partial(files.write_rows, self.workspace, rows, path))
 
-    def _figure(self, path: Path) -> Work[None]:
+    def _figure(self, path: Path) -> Work[int | None]:
         with self.session.memo.waiting():
             plots = self.view.plots()
         if not plots:
             raise InputError("there is no plot here yet")
         return _exporting(partial(files.write_plots, plots, path))
 
-    def _profiling(self, result: Clustering, write: Callable[[Profile], object]) -> Work[None]:
+    def _profiling(
+        self, result: Clustering, write: Callable[[Profile], int | None]
+    ) -> Work[int | None]:
         job = jobs.profile(self.workspace, self.session.pool, result, *self.view.compared_with())
 
-        def work() -> Work[None]:
-            write((yield from job))
+        def work() -> Work[int | None]:
+            return write((yield from job))
 
         return work()
 
-    def _markers(self, result: Clustering, path: Path) -> Work[None]:
+    def _markers(self, result: Clustering, path: Path) -> Work[int | None]:
         return self._profiling(
             result, lambda profile: files.write_frame(markers_frame(profile), path)
         )
 
-    def _heatmap(self, result: Clustering, path: Path) -> Work[None]:
+    def _heatmap(self, result: Clustering, path: Path) -> Work[int | None]:
         return self._profiling(
             result, lambda profile: files.write_plots([marker_heatmap(profile)], path)
         )
 
-    def _report(self, path: Path) -> Work[None]:
+    def _report(self, path: Path) -> Work[int | None]:
         return files.write_report(self.workspace, path, self.session.pool)
 
-    def _result(self, result: Clustering, path: Path) -> Work[None]:
+    def _result(self, result: Clustering, path: Path) -> Work[int | None]:
         table, prepared = self.workspace.whole.table, self.workspace.prepared_for(result)
         return _exporting(lambda: files.write_results([named(prepared, result)], table, path))

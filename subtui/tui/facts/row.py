@@ -15,4 +15,4 @@ def row_reader(table: Table, row: int) -> Reader:
 def short_cell(column: Column, row: int) -> str:
     """As in the file, but a long number is rounded."""
     text = column.cell(row)
-    return number(column.values[row], 5) if column.numeric and len(text) > 8 else text
+    return number(float(text), 5) if column.numeric and len(text) > 8 else text

@@ -76,7 +76,7 @@ def _width(table: Table, position: int) -> int:
 def _sorted(table: Table, selection: Selection | None, position: int, descending: bool) -> Array:
     """Empty cells come last."""
     rows, column = selection.rows if selection else table.rows, table.columns[position]
-    keys = column.values[rows]
+    keys = column.store[rows]
     if column.levels is not None:
         ranks = np.argsort(np.argsort([level.casefold() for level in column.levels]))
         keys = np.append(ranks, np.nan)[keys]

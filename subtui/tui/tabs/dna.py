@@ -41,7 +41,7 @@ def _ink(size: int, clusters: tuple[Cluster, ...], names: tuple[str, ...], first
 
 @lru_cache(64)
 def _middle(table: Table, cluster: Cluster, column: int) -> str:
-    values = table.columns[column].values[cluster.rows[:: 1 + len(cluster.rows) // 20_000]]
+    values = table.columns[column].store[cluster.rows[:: 1 + len(cluster.rows) // 20_000]]
     return (
         span(*np.quantile(filled, [0.05, 0.95]))
         if len(filled := values[~np.isnan(values)])

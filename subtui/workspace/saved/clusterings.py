@@ -49,7 +49,7 @@ def clustering_from(record: Record, table: Table, places: Places) -> Clustering:
         clusters=clusters,
         provenance=provenance,
         table=table,
-        scope=table.filled_rows if record["scope"] is None else places.of(record["scope"]),
+        scope=np.setdiff1d(places.of(record["scope"]), table.blank, assume_unique=True),
         unassessed=places.of(record["unassessed"]),
         model=model,
         is_corrected=bool(record["corrected"]),
@@ -105,12 +105,13 @@ def _provenance_record(provenance: Provenance) -> Record:
             return {"kind": "column", "column": column}
         case Marked(colours):
             return {"kind": "marked", "colours": colours}
-        case Imported(path, run, numbered):
+        case Imported(path, run, numbered, empty):
             return {
                 "kind": "imported",
                 "path": path,
                 "run": run and _provenance_record(run),
                 "numbered": numbered,
+                "empty": empty,
             }
         case Pruned(whole, kept, stands_for):
             pruning = {"kept": kept, "stands_for": stands_for}
@@ -136,7 +137,8 @@ def _provenance_from(record: Record) -> Provenance:
             return Marked(tuple(map(int, record["colours"])))
         case "imported":
             path, run = record["path"], record["run"]
-            return Imported(path and str(path), run and _run_from(run), bool(record["numbered"]))
+            numbered, empty = bool(record["numbered"]), int(record.get("empty", 0))
+            return Imported(path and str(path), run and _run_from(run), numbered, empty)
         case "pruned":
             return Pruned(
                 _provenance_from(record["whole"]),

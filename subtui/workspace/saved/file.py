@@ -1,24 +1,23 @@
 """Saving a workspace, and opening one."""
 
-import os
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from subtui.explain.models import Model
 from subtui.files.fitting import refitted
 from subtui.files.options import ReadOptions
-from subtui.files.source import Source
-from subtui.files.tables import read_table
+from subtui.files.version1 import REREAD
 from subtui.geometry.methods import METHODS
 from subtui.model.clustering import Clustering
 from subtui.model.errors import InputError
 from subtui.model.expressions import with_derived
 from subtui.model.provenance import Imported, run_of
 from subtui.model.spec import parse_spec
-from subtui.model.table import Reason, Table
+from subtui.model.table import Reason, Role, Table
 from subtui.model.text import count
 from subtui.model.where import rows_where
 from subtui.workspace.models import modelled, models_of
@@ -30,10 +29,11 @@ from subtui.workspace.saved.clusterings import (
     marks_from,
 )
 from subtui.workspace.saved.document import opened, write
+from subtui.workspace.saved.finding import find_table, paths_record
 from subtui.workspace.saved.models import model_from, model_record
 from subtui.workspace.saved.records import Places, Record
 from subtui.workspace.saved.stages import begun_stage_from, stage_from, stage_record
-from subtui.workspace.saved.tables import cells_record, read_record, table_from
+from subtui.workspace.saved.tables import cells_record, codes_record, read_record
 from subtui.workspace.selection import Mode, Selection
 from subtui.workspace.state import Key, Kind, Origin, View, Workspace
 
@@ -56,7 +56,9 @@ def save_models(workspace: Workspace, path: Path) -> None:
     if not (models := list(map(model_record, models_of(workspace, modelled(workspace))))):
         raise InputError("there is no clustering to save a model of")
     read = workspace.origin.read
-    about = {"read": read_record(ReadOptions(na=read.na, derive=read.derive))}
+    kept = ReadOptions(na=read.na, keep_codes=read.keep_codes, derive=read.derive)
+    codes = codes_record(workspace.whole.table, _withheld(workspace))
+    about = {"read": read_record(kept), "codes": codes}
     write({"table": about, "models": models, "has_all_models": True, "stages": []}, path)
 
 
@@ -68,8 +70,10 @@ def document_of(workspace: Workspace, path: Path, with_cells: bool) -> Record:
         "contents": workspace.contents,
         "table": {
             "name": table.name,
-            "paths": _paths(workspace.origin.path, path),
+            "paths": paths_record(workspace.origin.path, path),
             "read": read_record(workspace.origin.read),
+            "sheets": [paths_record(Path(each), path) for each in workspace.origin.read.with_],
+            "codes": codes_record(table, _withheld(workspace)),
             "signature": identity.signature_of(table),
             "keys": identity.keys_record(table, workspace.marks.scope),
             "cells": cells_record(table, _withheld(workspace)) if with_cells else None,
@@ -90,13 +94,6 @@ def document_of(workspace: Workspace, path: Path, with_cells: bool) -> Record:
             "projection": view.projection and view.projection.spec,
         },
     }
-
-
-def _paths(source: Path | None, path: Path) -> list[str]:
-    if source is None:
-        return []
-    relative = os.path.relpath(source.parent.resolve() / source.name, path.resolve().parent)
-    return [relative, str(source)]
 
 
 def _withheld(workspace: Workspace) -> set[int]:
@@ -120,14 +117,16 @@ def load(path: Path, table: Table | None = None, origin: Origin = Origin()) -> W
         about = document["table"]
         read = read_options_from(about["read"])
         if table is None:
-            table, source = _find_table(about, read, path.resolve().parent)
-            origin = Origin(source, read)
+            table, origin = find_table(document, read, path.resolve().parent)
         else:
             origin = Origin(origin.path, origin.read.choosing_like(read))
             table = reduce(with_derived, read.derive, table.underived())
         if read.where and not about["cells"]:
             table = table.within(rows_where(replace(table, kept=None), read.where))
-        if places := identity.same_places(about, table):
+        places = identity.same_places(about, table)
+        if places and places.is_reread:
+            table = replace(table, notes=(*table.notes, REREAD))
+        if places and _has_its_numbers(document, table):
             workspace = _workspace_from(document, table, places, origin)
             if (
                 about["cells"]
@@ -136,6 +135,13 @@ def load(path: Path, table: Table | None = None, origin: Origin = Origin()) -> W
             ):
                 return workspace
         return _carried(document, table, origin)
+
+
+def _has_its_numbers(document: Record, table: Table) -> bool:
+    """Whether the columns that were searched are still read as numbers."""
+    texts = {column.name for column in table.columns if not column.numeric}
+    roles = (each for stage in document["stages"] for each in stage["roles"])
+    return not any(role == Role.FEATURE and name in texts for name, role, _ in roles)
 
 
 def load_clusterings(path: Path, table: Table) -> list[Clustering]:
@@ -157,11 +163,23 @@ def load_clusterings(path: Path, table: Table) -> list[Clustering]:
         ]
 
 
-def load_models(path: Path) -> tuple[list[Model], ReadOptions, list[str]]:
-    """The models, how their table was read, and notes. Only those not stored need that table."""
+class Models(NamedTuple):
+    """With how their table was read, the `codes` that were empty in it, and notes."""
+
+    models: list[Model]
+    read: ReadOptions
+    codes: dict[str, list[float]]
+    notes: list[str]
+
+
+def load_models(path: Path) -> Models:
+    """Only those that are not stored need their table."""
     with opened(path) as document:
         models = list(map(model_from, document["models"]))
         read, has_all = read_options_from(document["table"]["read"]), document["has_all_models"]
+        if (codes := document["table"]["codes"]) is None:  # version 1 took them as numbers
+            read, codes = replace(read, keep_codes=True), {}
+        codes = {str(name): list(map(float, own)) for name, own in codes.items()}
     notes = []
     if not has_all:
         try:
@@ -176,32 +194,12 @@ def load_models(path: Path) -> tuple[list[Model], ReadOptions, list[str]]:
         raise InputError(
             f"{path}: it holds no clustering; subtui discover DATA -o {path} saves some"
         )
-    return models, read, notes
+    return Models(models, read, codes, notes)
 
 
 def _require_rows(document: Record) -> None:
     if not document["stages"]:
         raise InputError("it holds a model and no rows; subtui apply labels a table with it")
-
-
-def _find_table(about: Record, read: ReadOptions, folder: Path) -> tuple[Table, Path | None]:
-    """By its path from the workspace's folder, by its full path, or by its name in that folder.
-
-    The first that is unchanged, or else the first.
-    """
-    if about["cells"]:
-        return table_from(about), None
-    paths = dict.fromkeys(folder / each for each in (*about["paths"], Path(about["name"]).name))
-    if not (present := [Path(os.path.normpath(each)) for each in paths if each.is_file()]):
-        raise InputError(
-            f"its table {about['name']} is not at {about['paths'][-1]}; put it beside the workspace"
-        )
-    tables = {}
-    for path in dict.fromkeys(present):
-        tables[path] = read_table(Source(path), read)
-        if identity.same_places(about, tables[path]):
-            return tables[path], path
-    return tables[present[0]], present[0]
 
 
 def _workspace_from(document: Record, table: Table, places: Places, origin: Origin) -> Workspace:
@@ -219,6 +217,7 @@ def _workspace_from(document: Record, table: Table, places: Places, origin: Orig
         truth=truth and clustering_from(truth, table, places),
         view=_view_from(document["view"], stages[-1].table),
         partial=bool(document["partial"]),
+        reread=REREAD if places.is_reread else "",
     )
 
 
@@ -260,6 +259,7 @@ def _carried(document: Record, table: Table, origin: Origin) -> Workspace:
         document["table"], stage.table, saved["rows"]
     )
     marks = marks_from(saved, stage.table, places)
+    cause = "is now read more exactly" if places.is_reread else "has changed"
     if not len(marks):
         raise InputError(f"{changed}, and has none of the marked rows")
     before, now = len(set(saved["rows"].tolist())), len(marks.scope)
@@ -272,5 +272,5 @@ def _carried(document: Record, table: Table, origin: Origin) -> Workspace:
         marks=marks,
         selection=Selection.empty(table.size),
         view=View(tab=str(document["view"]["tab"])),
-        carried=f"the table has changed: carried over {rows}, but no results",
+        carried=f"the table {cause}: carried over {rows}, but no results",
     )

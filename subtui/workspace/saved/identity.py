@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable
 
 import numpy as np
 
+from subtui.files.version1 import rows_as_first_read
 from subtui.geometry.prepare import scramble
 from subtui.model.arrays import Array
 from subtui.model.table import Role, Table, cached_by_table, fingerprint_of
@@ -72,7 +73,8 @@ def same_places(about: Record, table: Table) -> Places | None:
         return Places(np.arange(table.size))
     if about["fingerprint"] == table.without_blank_rows().fingerprint:
         return Places(table.filled_rows)
-    return None
+    rows = rows_as_first_read(table, about["fingerprint"])
+    return None if rows is None else Places(rows, is_reread=True)
 
 
 def keys_record(table: Table, rows: Array) -> Record | None:
@@ -171,7 +173,7 @@ def _found_by_name(keys: Record, table: Table) -> Array:
 
 def _counts_rows(table: Table, name: str) -> bool:
     column = table.columns[table.find(name)]
-    return column.numeric and bool((np.diff(column.values[table.filled_rows]) == 1).all())
+    return column.numeric and bool((np.diff(column.store[table.filled_rows]) == 1).all())
 
 
 def _begins_with(table: Table, fingerprint: str, least: int) -> bool:

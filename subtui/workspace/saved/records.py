@@ -32,6 +32,8 @@ class Places:
     """For each row that a file speaks of, its row in the table, or -1 if it is gone."""
 
     rows: Array
+    is_reread: bool = False
+    """Whether the file is the same, but was read otherwise when it was saved."""
 
     def of(self, saved: Array | None) -> Array:
         """Ascending, and without those that are gone."""

@@ -8,7 +8,7 @@ from subtui.geometry.prepare import Prepared
 from subtui.geometry.transforms import MODES
 from subtui.model.provenance import Discovered
 from subtui.model.spec import parse_spec
-from subtui.model.table import Role, Table
+from subtui.model.table import Column, Reason, Role, Table
 from subtui.subspaces.grouping import Hierarchy
 from subtui.subspaces.scores import SCORES
 from subtui.subspaces.scores.custom import Absent
@@ -40,7 +40,7 @@ def begun_stage_from(record: Record, table: Table) -> Stage:
     """The user's choices, for the table's own rows, and nothing that was computed."""
     roles = {name: (Role(role), str(reason)) for name, role, reason in record["roles"]}
     unknown = Role.IGNORED, "new since the save"
-    columns = tuple(column.given(*roles.get(column.name, unknown)) for column in table.columns)
+    columns = tuple(_with_role(each, *roles.get(each.name, unknown)) for each in table.columns)
     table = replace(table, columns=columns)
     options = dict(record["settings"])
     if options["score"].partition(":")[0] not in SCORES:
@@ -55,6 +55,12 @@ def begun_stage_from(record: Record, table: Table) -> Stage:
         description=str(record["description"]),
         pinned={subspace_from(names, table): float(score) for names, score in record["pinned"]},
     )
+
+
+def _with_role(column: Column, role: Role, reason: str) -> Column:
+    """A column that has turned from text into numbers, or back, keeps its inferred role."""
+    has_turned = reason == Reason.TEXT if column.numeric else role is Role.FEATURE
+    return column if has_turned else column.given(role, reason)
 
 
 def stage_from(record: Record, table: Table, places: Places) -> Stage:

@@ -18,6 +18,11 @@ def read_record(read: ReadOptions) -> Record:
         "na": read.na,
         "encoding": read.encoding,
         "sheet": read.sheet,
+        "keep_codes": read.keep_codes,
+        "transpose": read.transpose,
+        "file_columns": read.file_columns,
+        "file_exclude": read.file_exclude,
+        "with_": read.with_,
         "label": read.label,
         "id": read.id,
         "columns": read.columns,
@@ -28,13 +33,23 @@ def read_record(read: ReadOptions) -> Record:
     }
 
 
+def codes_record(table: Table, withheld: Collection[int] = ()) -> dict[str, list[float]]:
+    """By column, the numbers that stood for an empty cell."""
+    shown = (column for j, column in enumerate(table.columns) if j not in withheld)
+    return {each.name: [one.code for one in each.codes] for each in shown if each.codes}
+
+
 def cells_record(table: Table, withheld: Collection[int]) -> list[Record]:
     """Of a `withheld` column only the name, and of a row outside the analysis nothing."""
     is_kept = table.mask(table.rows)
+    from subtui.workspace.saved.texts import text_records
+
+    stored = [j for j in range(len(table.columns)) if j not in withheld]
+    texts = text_records(table, stored)
     return [
         {"name": column.name, "values": None, "levels": None if column.numeric else []}
         if j in withheld
-        else _column_record(column, is_kept)
+        else _column_record(column, is_kept) | texts.get(j, {})
         for j, column in enumerate(table.columns)
     ]
 
@@ -42,7 +57,13 @@ def cells_record(table: Table, withheld: Collection[int]) -> list[Record]:
 def _column_record(column: Column, is_kept: Array) -> Record:
     if column.levels is None:
         values = column.values if is_kept.all() else np.where(is_kept, column.values, np.nan)
-        return {"name": column.name, "values": values, "levels": None, "formula": column.formula}
+        return {
+            "name": column.name,
+            "values": values,
+            "levels": None,
+            "formula": column.formula,
+            "truth_words": column.truth_words,
+        }
     codes = np.where(is_kept, column.values, -1)
     used = np.flatnonzero(np.bincount(codes + 1)[1:])
     values = np.where(codes < 0, -1, np.searchsorted(used, codes)).astype(np.int32)
@@ -55,6 +76,8 @@ def _column_record(column: Column, is_kept: Array) -> Record:
 
 def table_from(about: Record) -> Table:
     """With no roles yet."""
+    from subtui.workspace.saved.texts import text_from
+
     size = next(len(each["values"]) for each in about["cells"] if each["values"] is not None)
     columns = []
     for each in about["cells"]:
@@ -63,8 +86,18 @@ def table_from(about: Record) -> Table:
             values = np.full(size, np.nan if levels is None else -1)
         require(values.shape == (size,))
         require(values.dtype == float if levels is None else values.max() < len(levels))
-        formula = str(each.get("formula", ""))
-        columns.append(Column(str(each["name"]), values, levels, Role.IGNORED, formula=formula))
+        if truth_words := each.get("truth_words"):
+            require(np.isin(values[~np.isnan(values)], (0, 1)).all())
+        column = Column(
+            str(each["name"]),
+            values,
+            levels,
+            Role.IGNORED,
+            formula=str(each.get("formula", "")),
+            original=text_from(each, size) if "text" in each else None,
+            truth_words=truth_words and (str(truth_words[0]), str(truth_words[1])),
+        )
+        columns.append(column)
     table = Table(str(about["name"]), tuple(columns), blank=about["blank"])
     require(len(table.filled_rows) == size - len(table.blank))
     return table

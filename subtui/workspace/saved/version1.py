@@ -36,7 +36,8 @@ def migrated(old: Record) -> Record:
     keys |= {result["name"]: ["result", result["name"]] for result in results}
     return old | {
         "table": old["table"]
-        | {"cells": old["table"]["columns"], "blank": NO_ROWS, "signature": None, "keys": None},
+        | {"cells": old["table"]["columns"], "blank": NO_ROWS, "sheets": []}
+        | dict.fromkeys(("signature", "keys", "codes")),
         "models": models,
         "has_all_models": not results and not marks["names"] and not _labels(first["roles"]),
         "stages": stages,

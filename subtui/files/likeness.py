@@ -1,0 +1,94 @@
+"""What the rows of a sheet look like, so that other lines can be told from them."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+from subtui.files.numbers import is_empty, is_word, marks
+from subtui.files.records import is_comment
+
+Line = list[str]
+
+_BODY_LINES = 30  # the last of the first lines: they are past any title
+_LOOKED_AT = 400  # columns
+# What stands in place of a measurement, and is never a unit.
+_UNMEASURED = re.compile(
+    r"[<>].+|n\.?[dtq]\.?|b\.?[dq]\.?l\.?|l?lo[dq]|missing|absent|pending|failed|unknown|refused",
+    re.IGNORECASE,
+)
+_DIGITS = re.compile(r"\d+")
+
+
+def _shape(cell: str) -> str:
+    return _DIGITS.sub("9", cell.strip().lstrip("-"))
+
+
+class Likeness:
+    """Of the `lines` at the start of a sheet, whose rows have `width` cells."""
+
+    def __init__(self, lines: Sequence[Line], width: int) -> None:
+        self.lines, self.width = lines, width
+        full = [line for line in lines if len(line) == width and not is_comment(line)]
+        self.body = full[max(1, len(full) - _BODY_LINES) :] or full
+        self.numeric = [
+            j
+            for j in range(min(width, _LOOKED_AT))
+            if 2 * sum(bool(marks(line[j])) for line in self.body)
+            > sum(not is_empty(line[j]) for line in self.body)
+        ]
+        self.least_filled = min(map(self.filled, self.body), default=width)
+
+    @staticmethod
+    def filled(line: Line) -> int:
+        return sum(bool(cell.strip()) for cell in line)
+
+    def words(self, line: Line) -> int:
+        """How many it has where the rows have numbers."""
+        return sum(is_word(line[j]) for j in self.numeric)
+
+    def is_measured(self, line: Line) -> bool:
+        """Whether it has mostly numbers where the rows do."""
+        if len(line) != self.width or is_comment(line):
+            return False
+        is_padded_title = 2 * self.filled(line) < self.least_filled
+        numbers = sum(bool(marks(line[j])) for j in self.numeric)
+        return numbers > self.words(line) and not is_padded_title
+
+    def has_no_words(self, line: Line) -> bool:
+        return len(line) == self.width and bool(self.numeric) and not self.words(line)
+
+    @cached_property
+    def _shapes(self) -> list[set[str]]:
+        rows = [line[:_LOOKED_AT] for line in self.lines if self.is_measured(line)]
+        return [set(map(_shape, column)) for column in zip(*rows, strict=True)]
+
+    def familiar(self, line: Line) -> dict[int, bool]:
+        """For each filled cell, whether the rows have it in that column, but for its digits."""
+        return {
+            j: _shape(cell) in shapes or (j in self.numeric and bool(_UNMEASURED.fullmatch(cell)))
+            for j, (cell, shapes) in enumerate(
+                zip(map(str.strip, line), self._shapes, strict=False)
+            )
+            if not is_empty(cell)
+        }
+
+    def resembles_rows(self, line: Line) -> bool:
+        """Whether its name or class is like the rows', or half of its cells are."""
+        familiar = self.familiar(line)
+        has_name = any(known for j, known in familiar.items() if j not in self.numeric)
+        return has_name or 2 * sum(familiar.values()) >= len(familiar)
+
+    def lacks_name(self, line: Line) -> bool:
+        """Whether its first cell is empty, as no row's is."""
+        return not line[0].strip() and all(row[0].strip() for row in self.body)
+
+    def counts_up(self, line: Line) -> bool:
+        """Whether its cells look like years, wavelengths or positions."""
+        try:
+            values = [float(line[j]) for j in self.numeric]
+        except ValueError:
+            return False
+        steps = {round(b - a, 6) for a, b in pairwise(values)}
+        rising = len(values) >= 8 and min(steps) > 0
+        return rising or (steps == {1} and (len(values) > 2 or line[self.numeric[0]] == "0"))
