@@ -85,6 +85,8 @@ class Evaluation:
         found = [f"It has {run.remark}."] if run and run.remark else []
         if isinstance(provenance, Imported) and provenance.empty:
             found.append(f"It came with {count(provenance.empty, 'empty cluster')}, now left out.")
+        if isinstance(provenance, Imported) and provenance.is_reread:
+            found.append("It was made when the file was read less exactly, of the same records.")
         if empty := self.no_better_than_chance:
             found.append(f"By {', '.join(empty)} it does no better than a trivial or shuffled one.")
         return found

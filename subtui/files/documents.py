@@ -75,25 +75,26 @@ def from_document(document: Any, table: Table, name: str) -> list[Clustering]:
         raise InputError(
             f"it has version {document.get('version')!r}, and this subtui reads version {VERSION}"
         )
-    places = _places(document.get("fingerprint"), table)
+    places, is_reread = _places(document.get("fingerprint"), table)
     if isinstance(runs := document.get("results"), list):
         return [each for run in runs for each in from_document(run, table, name)]
+    provenance = replace(_provenance(document), is_reread=is_reread)
     clusters = _clusters(document.get("clusters"), table, places)
-    found = gathered(
-        encodable(str(document.get("name") or name)), clusters, table, _provenance(document)
-    )
+    found = gathered(encodable(str(document.get("name") or name)), clusters, table, provenance)
     silent = fitted_rows(table, _rows(document.get("unlabelled", []), places))
+    if places is not None:
+        silent = np.union1d(silent, np.setdiff1d(table.rows, places))
     return [replace(found, unassessed=silent[found.statuses[silent] == NO_CLUSTER])]
 
 
-def _places(fingerprint: object, table: Table) -> Array | None:
-    """The table's row for each of the document's, if those are numbered without the blank rows."""
+def _places(fingerprint: object, table: Table) -> tuple[Array | None, bool]:
+    """The table's row for each of the document's, if they differ; and whether its cells do."""
     if fingerprint in (None, table.fingerprint):
-        return None
+        return None, False
     if fingerprint == table.without_blank_rows().fingerprint:
-        return table.filled_rows
+        return table.filled_rows, False
     if (rows := rows_as_first_read(table, str(fingerprint))) is not None:
-        return rows
+        return rows, True
     raise InputError(f"it was made from another table than {table.name}: the fingerprints differ")
 
 
@@ -108,7 +109,9 @@ def _provenance(document: Document) -> Imported:
 def _rows(given: Any, places: Array | None) -> Array:
     try:
         rows = np.asarray(given)
-        return rows if places is None or not rows.size else np.where(rows < 0, rows, places[rows])
+        if places is None or not rows.size or (rows < 0).any():
+            return rows
+        return places[rows][places[rows] >= 0]
     except (ValueError, IndexError, TypeError):
         raise InputError("a cluster's rows must be a list of the table's row numbers") from None
 

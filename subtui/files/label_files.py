@@ -8,7 +8,6 @@ import numpy as np
 
 from subtui.files.fitting import gathered
 from subtui.files.options import ReadOptions
-from subtui.files.originals import as_written
 from subtui.files.source import Source
 from subtui.files.tables import read_columns
 from subtui.model.arrays import Array
@@ -117,6 +116,8 @@ def _texts(column: Column) -> list[str]:
 
 def _by_identifier(columns: list[Column], table: Table) -> tuple[list[Column], Array] | None:
     """The lines that name a row of the table, and those rows."""
+    from subtui.files.originals import as_written
+
     given = {column.name: column for column in columns}
     for own in (table.columns[j] for j in table.having(Role.ID)):
         if own.name not in given:

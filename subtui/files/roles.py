@@ -64,7 +64,7 @@ def _infer(column: Column, first: bool, usual: float) -> tuple[Role, str]:
         return Role.LABEL, "dates written as numbers"
     start = _first_filled(column)
     if (start != np.round(start)).any():
-        return Role.FEATURE, ""
+        return (Role.ID, "named like an identifier") if words == ["id"] else (Role.FEATURE, "")
     return _infer_whole(column, start, first)
 
 

@@ -30,9 +30,9 @@ class Sparse:
             dense = np.zeros(max(stop - start, 0))
             dense[self.rows[first:last] - start] = self.data[first:last]
             return dense[::step]
-        wanted = np.asarray(wanted)
-        if wanted.dtype == bool or not 0 < wanted.size < _SOUGHT_SHARE * len(self.rows):
+        if np.size(wanted) >= _SOUGHT_SHARE * len(self.rows):  # as any mask is
             return self[:][wanted]
+        wanted = np.asarray(wanted)
         places = np.searchsorted(self.rows, wanted.astype(self.rows.dtype))
         places = np.minimum(places, len(self.rows) - 1)
         return np.where(self.rows[places] == wanted, self.data[places], 0).astype(float)

@@ -73,13 +73,15 @@ class Imported:
     """From a file, or from a caller if there is no `path`. The file may say how it was run.
 
     It is `numbered` if it is known to be discovery's or an algorithm's. It had `empty` more
-    clusters, with none of the rows under analysis.
+    clusters, with none of the rows under analysis. It `is_reread` if the table was read less
+    exactly when it was made.
     """
 
     path: str | None = None
     run: Run | None = None
     numbered: bool = False
     empty: int = 0
+    is_reread: bool = False
 
 
 @dataclass(frozen=True)

@@ -277,7 +277,7 @@ def test_not_assessed_is_counted_apart_from_no_cluster():
 def test_a_far_or_zero_cell_is_never_called_empty(value):
     values = 50 + blobs(np.random.default_rng(0), [[0, 0], [1, 1]], 300)[0]
     values[:20, 0], values[15:35, 1] = value, value
-    result = subtui.discover(values)
+    result = subtui.discover(values, keep_codes=True)
     assert result.to_dict()["alternatives"][0]["not_assessed"] == 0
     assert not result.to_frame()["alternative_1"].isna().any()
 

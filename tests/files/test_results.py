@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import subtui
 from subtui import InputError
 from subtui.export.files import write_results
 from subtui.files.results import read_results
@@ -79,3 +80,15 @@ def test_labels_line_up_by_identifier_or_else_by_count(tmp_path):
     path.write_text("cluster\n" + "1\n" * 213)
     with pytest.raises(InputError, match="213 labels"):
         read_results(path, table)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_elki_may_count_its_rows_from_0_or_1(tmp_path, first):
+    lines = [f"ID={row + first} {TABLE.columns[0].values[row]} 0.5" for row in (3, 4, 9)]
+    (tmp_path / "cluster.txt").write_text("\n".join(["# Cluster: c", *lines]))
+    assert read_results(tmp_path, TABLE)[0].clusters[0].rows.tolist() == [3, 4, 9]
+
+
+def test_an_imported_empty_cluster_is_mentioned():
+    found = subtui.evaluate(TABLE, [([1, 2, 3], [0]), ([], [1])]).to_dict()["results"][0]
+    assert "1 empty cluster" in found["warnings"][0]

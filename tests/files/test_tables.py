@@ -7,6 +7,7 @@ import pytest
 
 from subtui.api.request import Request
 from subtui.model.errors import InputError
+from tests.files.reading import read
 from tests.tables import sample
 
 NAMES = ["name", "body mass", "length", "kind"]
@@ -73,12 +74,6 @@ FORMS = {
         for word in ("NA", "?", "-", "n/a")
     },
 }
-
-
-def read(tmp_path, content, name="t.csv", **options):
-    path = tmp_path / name
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return Request.of(options).start(path).table
 
 
 def assert_clean(table):

@@ -4,10 +4,12 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import subtui
+from subtui.api.request import Request
 from subtui.files.results import read_results
 from subtui.model.provenance import Pruned, Run
 from subtui.workspace import saved
@@ -72,3 +74,42 @@ def test_marks_are_carried_to_a_table_that_has_grown(tmp_path):
 
 def test_a_custom_score_is_not_taken_for_the_default():
     assert saved.load(FOLDER / "custom.subtui").settings.score.spec == "custom"
+
+
+REREAD = ["last_sd", "code_99", "limits", "mean_row", "two_headers", "answers"]
+
+
+def assert_marks_are_where_x_is_high(work):
+    x = work.table.columns[1].values
+    assert work.marks.names == ["high"]
+    marked, high = set(work.marks.clusters[0].rows), set(np.flatnonzero(x > 16))
+    assert len(marked) >= 18 and marked <= high and high - marked <= {1, 39}  # those were dropped
+
+
+@pytest.mark.parametrize("name", REREAD)
+def test_a_table_that_now_reads_differently_keeps_its_marks(name, tmp_path):
+    work = saved.load(FOLDER / f"{name}.subtui")
+    assert work.table.size == 40 + (name == "two_headers")  # it keeps the names of its first line
+    assert_marks_are_where_x_is_high(work)
+    assert "read" in work.reread + work.carried
+    assert len(work.results) == (name != "answers")  # whose third number is now a list
+    saved.save(work, again := tmp_path / "again.subtui")
+    assert_marks_are_where_x_is_high(saved.load(again))
+
+
+@pytest.mark.parametrize("name", REREAD[:4])
+def test_a_result_of_such_a_table_is_on_the_same_records(name):
+    table = Request.of({}).start(FOLDER / f"{name}.csv").table
+    [result] = read_results(FOLDER / f"{name}.json", table)
+    [before] = saved.load(FOLDER / f"{name}.subtui").results
+    assert [c.rows.tolist() for c in result.clusters] == [c.rows.tolist() for c in before.clusters]
+    for cluster in result.clusters if name != "code_99" else ():
+        assert len(set(cluster.rows % 2)) == 1
+    assert result.provenance.is_reread
+
+
+def test_another_table_is_not_taken_for_one_that_reads_differently(tmp_path):
+    header, first, second, *others = (FOLDER / "last_sd.csv").read_text().splitlines()
+    (tmp_path / "t.csv").write_text("\n".join([header, second, first, *others]))
+    with pytest.raises(subtui.InputError, match="another table"):
+        subtui.evaluate(tmp_path / "t.csv", FOLDER / "last_sd.json")
