@@ -6,9 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from subtui.files.options import MAX_CELLS
 from subtui.model.arrays import Array
+from subtui.model.table import Column, Role
 
 _BLOCK_CELLS = 8_000_000  # that are reordered at a time: about 200 MB
+_MOST_SEARCHED = 2000  # as many genes as single-cell tools keep
+_LEAST_FILLED = 0.001  # the smallest group that discovery looks for
 _SOUGHT_SHARE = 1 / 8  # of its filled cells; for more rows, making all dense is quicker
 
 
@@ -33,6 +37,8 @@ class Sparse:
         if np.size(wanted) >= _SOUGHT_SHARE * len(self.rows):  # as any mask is
             return self[:][wanted]
         wanted = np.asarray(wanted)
+        if wanted.size > 1 and (np.diff(wanted) == 1).all():
+            return self[wanted[0] : wanted[-1] + 1]
         places = np.searchsorted(self.rows, wanted.astype(self.rows.dtype))
         places = np.minimum(places, len(self.rows) - 1)
         return np.where(self.rows[places] == wanted, self.data[places], 0).astype(float)
@@ -48,6 +54,36 @@ class Sparse:
             way.reduce(self.data, initial=start, dtype=float) for way in (np.fmin, np.fmax)
         )
         return float(low), float(high)
+
+
+def with_most_varied(columns: list[Column], notes: list[str]) -> list[Column]:
+    """Of a matrix that would be past the limit if it were dense, only some columns are searched.
+
+    Half are those with the most variance. The others have the most for their mean, as the marks
+    of a small group do.
+    """
+    stores = {j: each.store for j, each in enumerate(columns) if isinstance(each.store, Sparse)}
+    if len(stores) <= _MOST_SEARCHED or len(stores) * columns[0].size <= MAX_CELLS:
+        return columns
+    variance, dispersion = np.array(list(map(_variation, stores.values()))).T
+    ranks = np.minimum(*(np.argsort(np.argsort(-each)) for each in (variance, dispersion)))
+    left_out = set(
+        np.array(list(stores))[np.argsort(ranks, kind="stable")[_MOST_SEARCHED:]].tolist()
+    )
+    notes.append(f"the {_MOST_SEARCHED:,} most varied columns are searched; --columns names others")
+    return [
+        each.given(Role.IGNORED, "varies less than the searched ones") if j in left_out else each
+        for j, each in enumerate(columns)
+    ]
+
+
+def _variation(column: Sparse) -> tuple[float, float]:
+    """Its variance; and that over its mean size, if enough cells are filled to tell."""
+    data = np.nan_to_num(column.data.astype(float))
+    variance = data @ data / column.size - (data.sum() / column.size) ** 2
+    if np.count_nonzero(data) <= _LEAST_FILLED * column.size:
+        return variance, 0.0
+    return variance, variance / (np.abs(data).sum() / column.size)
 
 
 def _columns(size: int, starts: Array, rows: Array, data: Array) -> list[Sparse]:

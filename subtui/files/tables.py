@@ -79,12 +79,14 @@ def _table(name: str, cells: "Cells", options: ReadOptions) -> Table:
     from subtui.files import transposing
     from subtui.files.cells import blank_rows, to_columns
     from subtui.files.codes import without_codes
+    from subtui.files.sparse import with_most_varied
 
     columns, notes = to_columns(cells, options), cells.notes
     if cells.is_turned:
         columns = transposing.with_chosen_rows(columns, options)
     elif options.transpose:
         columns = transposing.transposed(columns, cells.under_header, options, notes)
+    columns = with_most_varied(columns, notes)
     if not options.keep_codes:
         columns = without_codes(columns)
     if len(blank := blank_rows(columns)):

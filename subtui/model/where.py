@@ -178,6 +178,10 @@ def _require_order(column: Column, sign: str, texts: list[str]) -> None:
 
 
 def _compare(column: Column, sign: str, value: str) -> Array:
+    if column.levels is not None and column.cleaned and column.cleaned.numeric:  # numeric ids
+        is_equality = _COMPARE.get(sign) in (operator.eq, operator.ne)
+        if sign != "~" and not (is_equality and value in column.levels):
+            column = column.cleaned
     if column.numeric and sign != "~":
         if column.truth_words:
             value = _TRUTH_VALUES.get(value.casefold(), value)

@@ -192,3 +192,11 @@ def test_booleans_are_features_that_keep_their_words(tmp_path):
     table = read(tmp_path, content, where="ok = true")
     assert table.features == (0, 1) and table.rows.tolist() == [0, 3, 6]
     assert table.columns[1].categories[1] == ["False", "True"]
+
+
+@pytest.mark.parametrize(
+    ("where", "rows"), [("id < 3", [0, 1]), ("id = A17", [2]), ("id = 2", [1])]
+)
+def test_identifiers_are_filtered_as_written_or_as_numbers(tmp_path, where, rows):
+    content = text("id,x", "1.0,3.5", "2.0,1", "A17,2", "4.0,7", "5.0,8")
+    assert read(tmp_path, content, where=where).rows.tolist() == rows

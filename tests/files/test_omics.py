@@ -124,3 +124,15 @@ def test_a_sparse_column_gives_what_a_dense_one_does(seed):
             assert np.array_equal(column[rows], values[rows])
         assert column.extent == (values.min(), values.max())
     assert np.array_equal([row[:] for row in sparse_columns.turned(columns)], dense)
+
+
+def test_of_a_huge_sparse_matrix_the_most_varied_columns_are_searched(tmp_path, monkeypatch):
+    monkeypatch.setattr(sparse_columns, "MAX_CELLS", 100)
+    monkeypatch.setattr(sparse_columns, "_MOST_SEARCHED", 8)
+    faint = np.random.default_rng(1).poisson(0.1, (120, 30))
+    result = subtui.discover(sparse.csr_array(np.c_[faint, COUNTS]))
+    assert result.table.features == tuple(range(30, 38)) and len(result.clusterings[0]) == 2
+    result.save(path := tmp_path / "w.subtui")
+    reopened = saved.load(path).table
+    assert isinstance(reopened.columns[0].store, sparse_columns.Sparse)
+    assert reopened.fingerprint == result.table.fingerprint

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from subtui.files.options import ReadOptions
+from subtui.files.sparse import Sparse
 from subtui.model.arrays import Array
 from subtui.model.table import Column, Role, Table
 from subtui.workspace.saved.records import Record, require
@@ -55,6 +56,10 @@ def cells_record(table: Table, withheld: Collection[int]) -> list[Record]:
 
 
 def _column_record(column: Column, is_kept: Array) -> Record:
+    if isinstance(store := column.store, Sparse):
+        kept = is_kept[store.rows]
+        filled = {"filled_rows": store.rows[kept], "values": store.data[kept]}
+        return {"name": column.name, "levels": None, "size": column.size, **filled}
     if column.levels is None:
         values = column.values if is_kept.all() else np.where(is_kept, column.values, np.nan)
         return {
@@ -74,16 +79,27 @@ def _column_record(column: Column, is_kept: Array) -> Record:
     }
 
 
+def _sparse_from(record: Record, size: int) -> Column:
+    rows, data = record["filled_rows"], record["values"]
+    require(rows.dtype.kind == "i" and rows.shape == data.shape == (len(rows),))
+    require((np.diff(rows, prepend=-1, append=size) > 0).all())
+    return Column(str(record["name"]), Sparse(size, rows, data), role=Role.IGNORED)
+
+
 def table_from(about: Record) -> Table:
     """With no roles yet."""
     from subtui.workspace.saved.texts import text_from
 
-    size = next(len(each["values"]) for each in about["cells"] if each["values"] is not None)
+    stored = next(each for each in about["cells"] if each["values"] is not None)
+    size = int(stored.get("size", len(stored["values"])))
     columns = []
     for each in about["cells"]:
         values, levels = each["values"], each["levels"]
+        if "filled_rows" in each:
+            columns.append(_sparse_from(each, size))
+            continue
         if values is None:
-            values = np.full(size, np.nan if levels is None else -1)
+            values = np.broadcast_to(np.nan if levels is None else -1, size)
         require(values.shape == (size,))
         require(values.dtype == float if levels is None else values.max() < len(levels))
         if truth_words := each.get("truth_words"):
