@@ -4,10 +4,11 @@ import json
 import subprocess
 import sys
 
-from sklearn.metrics import adjusted_rand_score
+import pandas as pd
+from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 from benchmarks.measuring import SUBTUI, heading, process, python, row, spell, times
-from benchmarks.tables import FOLDER, path_of, planted
+from benchmarks.tables import FOLDER, path_of, planted, sparse_cells
 
 _PANDAS = """import os, sys, time
 del os.environ["OMP_NUM_THREADS"]  # which would hold Arrow to one thread
@@ -81,6 +82,15 @@ def discovering():
         )
 
 
+def sparse():
+    heading("discover on a sparse .h5ad, as a whole process", "table", "time", "peak", "AMI")
+    path, types = sparse_cells(200_000, 20_000)
+    output = FOLDER / "labels.parquet"
+    seconds, peak = process(SUBTUI, "discover", path, "-o", output, "--force")
+    score = adjusted_mutual_info_score(types, pd.read_parquet(output)["alternative_1"])
+    row("200,000 × 20,000, 5% filled", spell(seconds), f"{peak:,.0f} MB", f"{score:.2f}")
+
+
 def growth():
     heading("Ten times the rows: 100,000 to 1,000,000 × 50", "command", "time", "memory")
     for command in "describe", "search", "discover":
@@ -94,4 +104,5 @@ def growth():
 def main():
     reading()
     discovering()
+    sparse()
     growth()

@@ -34,3 +34,32 @@ def path_of(rows, columns, kind="plain", widths=(3, 5)):
         lines = {f"c{j}": pa.array(line, from_pandas=True) for j, line in enumerate(values.T)}
         csv.write_csv(pa.table(lines), path)
     return path
+
+
+def sparse_cells(rows, columns, types=8, marks=200, block=2000):
+    """An .h5ad file of logged counts, 5% filled, in which each type has its marks; and the types."""
+    import h5py
+
+    rng = np.random.default_rng(0)
+    chances = np.tile(rng.gamma(0.4, 0.115, columns), (types, 1)).astype(np.float32)
+    for own in chances:
+        marked = rng.choice(columns, marks, replace=False)
+        own[marked] = 4 * own[marked] + 0.25
+    labels, path = rng.integers(types, size=rows), FOLDER / f"cells_{rows}_{columns}.h5ad"
+    if path.exists():
+        return path, labels
+    FOLDER.mkdir(exist_ok=True)
+    places, sizes = [], []
+    for start in range(0, rows, block):
+        own = chances[labels[start : start + block]]
+        is_filled = rng.random(own.shape, np.float32) < own
+        places.append((np.flatnonzero(is_filled) % columns).astype(np.int32))
+        sizes.append(is_filled.sum(axis=1))
+    with h5py.File(path, "w") as file:
+        file["X/indices"], file["X/indptr"] = np.concatenate(places), np.cumsum(np.r_[0, *sizes])
+        file["X/data"] = np.log1p(rng.geometric(0.5, len(file["X/indices"])), dtype=np.float32)
+        file["X"].attrs.update({"encoding-type": "csr_matrix", "shape": (rows, columns)})
+        for name, size in ("obs", rows), ("var", columns):
+            file[f"{name}/_index"] = [f"{name}{i}" for i in range(size)]
+            file[name].attrs["_index"] = "_index"
+    return path, labels
