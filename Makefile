@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# h5py has no build for Python 3.15 yet, so .python-version names 3.14.
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: demo test lint wheel bench docs

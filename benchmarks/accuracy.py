@@ -43,7 +43,7 @@ def on_labelled(name, seed):
 def when_told(name, seed):
     values, truths = real.labelled(name)
     told = (first_answer(values, seed=seed, clusters=int(truth.max()) + 1) for truth in truths)
-    return list(map(adjusted_mutual_info_score, truths, told))
+    return list(map(adjusted_mutual_info_score, truths, told, strict=True))
 
 
 def with_next_seed(name, seed):

@@ -36,7 +36,7 @@ def peer_run(command, read):
     try:
         peak = process("sh", "-c", f'exec timeout {CAP} "$@" >{log} 2>&1', "sh", *command)[1]
         return read(log.read_text()), peak
-    except (RuntimeError, ValueError):
+    except RuntimeError, ValueError:
         return None
 
 

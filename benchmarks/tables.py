@@ -37,7 +37,7 @@ def path_of(rows, columns, kind="plain", widths=(3, 5)):
 
 
 def sparse_cells(rows, columns, types=8, marks=200, block=2000):
-    """An .h5ad file of logged counts, 5% filled, in which each type has its marks; and the types."""
+    """An .h5ad file of logged counts, 5% filled, with marks for each type; and the types."""
     import h5py
 
     rng = np.random.default_rng(0)

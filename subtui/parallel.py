@@ -9,11 +9,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
-
-Shared = TypeVar("Shared")
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def cgroup_quota(root: Path = Path("/")) -> float:
@@ -74,13 +69,13 @@ class Pool:
         """How many tasks of `map` run at once."""
         return self.threads
 
-    def map(
+    def map[Shared, Item, Result](
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         """`task(shared, item)` for each item. Closing the iterator drops what has not begun."""
         return self.local(task, shared, items)
 
-    def local(
+    def local[Shared, Item, Result](
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         """As `map`, but always on this machine: for work that is cheaper than sending its data."""

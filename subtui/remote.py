@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from subtui.model.errors import InputError
-from subtui.parallel import Item, Pool, Result, Shared
+from subtui.parallel import Pool
 
 _CONNECT, _WORKERS = 4, 600  # seconds
 
@@ -26,7 +26,9 @@ def _limit_libraries() -> None:
     threadpool_limits(1)
 
 
-def _run(item: Item, task: Callable[[Shared, Item], Result], shared: Shared) -> Result:
+def _run[Shared, Item, Result](
+    item: Item, task: Callable[[Shared, Item], Result], shared: Shared
+) -> Result:
     _limit_libraries()
     return task(shared, item)
 
@@ -53,7 +55,7 @@ class RemotePool(Pool):
     def width(self) -> int:
         return max(1, sum(self._client.nthreads().values()))
 
-    def map(
+    def map[Shared, Item, Result](
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         from distributed import KilledWorker, as_completed

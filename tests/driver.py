@@ -34,7 +34,7 @@ class Driver:
     `options` are those of `explore`. `presses` counts the keys, and a typed word as one.
     """
 
-    running: ClassVar[list["Driver"]] = []
+    running: ClassVar[list[Driver]] = []
 
     def __init__(self, data="synthetic", size=(80, 24), **options):
         data = SAMPLES.get(data, data) if isinstance(data, str) else data

@@ -4,7 +4,8 @@ import numpy as np
 
 from subtui.api.request import Request
 from subtui.files.samples import SAMPLES
-from subtui.model.table import Column, Table
+from subtui.model.column import Column
+from subtui.model.table import Table
 
 
 def table_of(values, names=None):

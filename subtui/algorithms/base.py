@@ -34,7 +34,7 @@ class Data:
     categories: Array | None = None
 
     @classmethod
-    def of(cls, prepared: Prepared, columns: Subspace, as_drawn: bool = False) -> "Data":
+    def of(cls, prepared: Prepared, columns: Subspace, as_drawn: bool = False) -> Data:
         """Each column from 0 to 100, or as in the file if the preparation is none.
 
         Unless `as_drawn`, skew is left as it is, so that published parameters carry over.
@@ -52,7 +52,7 @@ class Data:
                 line *= 100
         return cls(values, prepared.seed)
 
-    def with_categories(self, table: Table, columns: Subspace) -> "Data":
+    def with_categories(self, table: Table, columns: Subspace) -> Data:
         """A category of two equally common values then varies as much as a usual number."""
         lines, gap = [], np.sqrt(2) * self.spread if self.width else 1.0
         for column in (table.columns[j] for j in columns):
@@ -87,7 +87,7 @@ class Data:
     def rng(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
 
-    def sample(self, size: int) -> "Data":
+    def sample(self, size: int) -> Data:
         rows = self.rng().permutation(self.size)[:size]
         return replace(self, values=np.ascontiguousarray(self.values[:, rows]))
 

@@ -26,22 +26,22 @@ class Level:
     tags: Array
 
     @classmethod
-    def root(cls, size: int) -> "Level":
+    def root(cls, size: int) -> Level:
         rows = np.arange(size, dtype=np.int32)
         return cls(np.zeros((1, 0), np.intp), np.array([0, size]), rows, np.zeros_like(rows))
 
     @classmethod
-    def of(cls, spaces: Array, sizes: Array, rows: Array, tags: Array) -> "Level":
+    def of(cls, spaces: Array, sizes: Array, rows: Array, tags: Array) -> Level:
         """Without the subspaces that have no rows left."""
         starts = np.append(0, np.cumsum(sizes[sizes > 0]))
         return cls(spaces[sizes > 0], starts, rows[: starts[-1]].copy(), tags[: starts[-1]].copy())
 
     @classmethod
-    def joined(cls, parts: "list[Level]") -> "Level":
+    def joined(cls, parts: list[Level]) -> Level:
         fields = ((each.spaces, np.diff(each.starts), each.rows, each.tags) for each in parts)
         return cls.of(*map(np.concatenate, zip(*fields, strict=True)))
 
-    def before(self, column: int) -> "Level":
+    def before(self, column: int) -> Level:
         """The subspaces that this column may extend. A level is in order of its last column."""
         end = np.searchsorted(self.spaces[:, -1], column) if self.spaces.size else 1
         rows = slice(self.starts[end])

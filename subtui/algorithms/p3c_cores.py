@@ -24,7 +24,7 @@ class Interval:
     bits: int
 
     @classmethod
-    def of(cls, column: int, line: Array, low: float, high: float) -> "Interval":
+    def of(cls, column: int, line: Array, low: float, high: float) -> Interval:
         inside = (line <= high) & ((line > low) | (low == 0))
         return cls(column, high - low, inside, as_bits(np.flatnonzero(inside)))
 

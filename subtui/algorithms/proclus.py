@@ -140,7 +140,7 @@ class _Medoids:
         between = np.array([self._distances(row).take(rows) for row in rows.tolist()])
         np.fill_diagonal(between, np.inf)
         chosen = self._columns(
-            np.array(list(map(self._locality, rows.tolist(), between.min(1).tolist())))
+            np.array(list(map(self._locality, rows.tolist(), between.min(1).tolist(), strict=True)))
         )
         labels = _assign(self._values, self.points[rows], chosen, np.full(len(rows), np.inf))
         spread = np.zeros(chosen.shape, np.float32)

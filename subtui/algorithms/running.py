@@ -18,7 +18,7 @@ from subtui.model.provenance import Run
 from subtui.model.table import Subspace
 from subtui.parallel import Pool
 
-Outcome = Clustering[Run] | InputError
+type Outcome = Clustering[Run] | InputError
 
 
 class _Output(NamedTuple):
@@ -88,7 +88,8 @@ def run_all(
     They run in all features, or in the columns of a `view`, prepared as its picture is.
     """
     data = Data.of(prepared, view or prepared.table.features, as_drawn=bool(view))
-    table, categories = prepared.table, Subspace()
+    table = prepared.table
+    categories: Subspace = ()
     if not view and any(algorithm.takes_categories for algorithm in algorithms):
         categories = tuple(j for j in table.texts if is_category(table.columns[j], table.rows))
         data = data.with_categories(table, categories)

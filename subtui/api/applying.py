@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from subtui.api.options import Data, File, Files, Names, public
+from subtui.api.options import Data, File, Files, Names, Scheduler, public
 from subtui.api.request import Request, naming
 from subtui.api.result import Heading, LabelledResult, Result, labels_document
 from subtui.api.running import carry_out
@@ -97,7 +97,7 @@ def apply(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

@@ -9,7 +9,7 @@ import numpy as np
 
 from subtui.algorithms import ALGORITHMS, algorithms_of
 from subtui.algorithms.base import Algorithm
-from subtui.api.options import Data, Files, Names, Watcher, public
+from subtui.api.options import Data, Files, Names, Scheduler, Watcher, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.api.running import carry_out
@@ -59,7 +59,7 @@ class ClusterResult(Result):
             document["failures"] = list(self.failures)
         return document
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row for each cluster."""
         from pandas import DataFrame
 
@@ -90,7 +90,7 @@ class ClusterResult(Result):
         ]
         return Grid([">cluster", ">rows", "columns"], rows)
 
-    def plots(self) -> "Sequence[Plot]":
+    def plots(self) -> Sequence[Plot]:
         from subtui.export.pictures import quality_plots
 
         evaluation = finish(jobs.evaluate(self.workspace, Pool(1), self.clusterings[0]))
@@ -115,7 +115,7 @@ def cluster(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

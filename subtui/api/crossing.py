@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from subtui.api.choosing import choose, clustering_at
-from subtui.api.options import Data, Files, Given, Names, Watcher, public
+from subtui.api.options import Data, Files, Given, Names, Scheduler, Watcher, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.explain.cross import Cross
@@ -36,7 +36,7 @@ class CrossResult(Result):
             "ari": cross.ari,
         }
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row for each pair of clusters, with its rows and their share of the first's."""
         from pandas import DataFrame
 
@@ -52,7 +52,7 @@ class CrossResult(Result):
         yield Heading(f"{self.cross.first} (down) by {self.cross.second} (across)")
         yield from (cross_grid(self.cross), cross_facts(self.cross))
 
-    def plots(self) -> "Sequence[Plot]":
+    def plots(self) -> Sequence[Plot]:
         from subtui.views.profiles import cross_heatmap
 
         return [cross_heatmap(self.cross)]
@@ -76,7 +76,7 @@ def cross(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from subtui.api.options import Data, Files, Names, public
+from subtui.api.options import Data, Files, Names, Scheduler, public
 from subtui.api.request import Request
 from subtui.export.description import description
 
@@ -21,7 +21,7 @@ def describe(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from subtui.api.options import Data, Files, Names, Watcher, public
+from subtui.api.options import Data, Files, Names, Scheduler, Watcher, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, LabelledResult, Result, cluster_document, labels_document
 from subtui.api.running import carry_out
@@ -22,7 +22,7 @@ from subtui.export import summaries
 from subtui.export.summaries import Grid
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
-from subtui.model.table import Column
+from subtui.model.column import Column
 from subtui.parallel import Pool, plain_libraries
 from subtui.workspace import jobs
 
@@ -153,7 +153,7 @@ class DiscoveryResult(LabelledResult):
         if len(self.alternatives) > 1:
             yield summaries.agreement_grid(prepared, self.alternatives)
 
-    def plots(self) -> "Sequence[Plot]":
+    def plots(self) -> Sequence[Plot]:
         from subtui.export.pictures import clustering_plot
 
         return [clustering_plot(self.workspace.stage, each) for each in self.discovery.answers]
@@ -183,7 +183,7 @@ def discover(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from subtui.api.choosing import choose, clustering_at
-from subtui.api.options import Data, Files, Given, Names, Watcher, listed, public
+from subtui.api.options import (
+    Data,
+    Files,
+    Given,
+    Names,
+    Scheduler,
+    Watcher,
+    listed,
+    public,
+)
 from subtui.api.request import Request
 from subtui.api.result import Heading, LabelledResult, Result, cluster_document, labels_document
 from subtui.api.running import carry_out
@@ -45,7 +54,7 @@ class Edited(LabelledResult):
         yield Heading(f"{self.clustering.name}: {count(len(self.clustering), 'cluster')}")
         yield clusters_grid(self.workspace.prepared_for(self.clustering), self.clustering)
 
-    def plots(self) -> "Sequence[Plot]":
+    def plots(self) -> Sequence[Plot]:
         from subtui.export.pictures import clustering_plot
 
         return [clustering_plot(self.workspace.stage_of(self.clustering), self.clustering)]
@@ -72,7 +81,7 @@ def edit(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

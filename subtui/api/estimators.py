@@ -18,7 +18,8 @@ from subtui.discovery.labeller import label_rows
 from subtui.discovery.result import Alternative
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
-from subtui.model.table import Column, Table
+from subtui.model.column import Column
+from subtui.model.table import Table
 from subtui.parallel import Pool
 
 __all__ = ["P3C", "Clique", "Discovery", "Doc", "Inscy", "MineClus", "Proclus", "Subclu"]
@@ -46,7 +47,7 @@ class _Estimator(ClusterMixin, BaseEstimator):
             ensure_min_samples=1 + reset,
         )
         names = getattr(self, "feature_names_in_", [f"x{j}" for j in range(values.shape[1])])
-        return Table("X", tuple(map(Column, names, np.ascontiguousarray(values.T))))
+        return Table("X", tuple(map(Column, names, np.ascontiguousarray(values.T), strict=True)))
 
     def _options(self) -> dict[str, Any]:
         given = self.random_state

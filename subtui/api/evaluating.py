@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from subtui.api.given import with_given
-from subtui.api.options import Data, Files, Given, Names, Watcher, public
+from subtui.api.options import Data, Files, Given, Names, Scheduler, Watcher, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.api.running import carry_out
@@ -30,7 +30,7 @@ class EvaluationResult(Result):
     def to_dict(self) -> dict[str, Any]:
         return {"results": list(map(_document, self.evaluations))}
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row for each result."""
         from pandas import DataFrame
 
@@ -52,7 +52,7 @@ class EvaluationResult(Result):
         yield from ("", comparison_grid(self.evaluations))
         yield from comparison_notes(self.evaluations)
 
-    def plots(self) -> "Sequence[Plot]":
+    def plots(self) -> Sequence[Plot]:
         from subtui.export.pictures import quality_plots
 
         prepared = self.workspace.whole
@@ -100,7 +100,7 @@ def evaluate(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

@@ -2,28 +2,24 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from subtui.api.options import Data, Files, Given, Names, listed, public
+from subtui.api.options import Data, Files, Frame, Given, Names, Scheduler, Scoring, listed, public
 from subtui.model.errors import InputError, unknown
 from subtui.parallel import Pool, plain_libraries
 from subtui.tui.keymap import TABS, VIEWS
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
-    from subtui.model.arrays import Array
-    from subtui.subspaces.scores.base import Score
     from subtui.tui.app import SubtuiApp
     from subtui.tui.opening import Opening
     from subtui.workspace.state import Workspace
 
 
-def opening(data: Data, options: Mapping[str, Any]) -> "Opening":
+def opening(data: Data, options: Mapping[str, Any]) -> Opening:
     """Read what the screen is to show. `options` are those of `explore`."""
     from subtui.algorithms import algorithms_of
     from subtui.api.given import with_given
@@ -43,7 +39,7 @@ def opening(data: Data, options: Mapping[str, Any]) -> "Opening":
     return Opening(_looking_at(workspace, options, pool), pool, algorithms, file)
 
 
-def _looking_at(workspace: "Workspace", options: Mapping[str, Any], pool: Pool) -> "Workspace":
+def _looking_at(workspace: Workspace, options: Mapping[str, Any], pool: Pool) -> Workspace:
     from subtui.api.choosing import choose
     from subtui.workspace.state import Key, Kind
 
@@ -76,7 +72,7 @@ def _first_view(options: Mapping[str, Any]) -> str | None:
     return "clusters" if options.get("cluster") or options.get("result") else None
 
 
-def make_app(data: Data, options: Mapping[str, Any]) -> "SubtuiApp":
+def make_app(data: Data, options: Mapping[str, Any]) -> SubtuiApp:
     from subtui.tui.app import Look, SubtuiApp
 
     encoding = (sys.__stdout__ and sys.__stdout__.encoding) or "utf-8"
@@ -100,7 +96,7 @@ def _drawing_on_standard_output() -> Iterator[None]:
         sys.__stderr__ = before  # type: ignore[misc]
 
 
-def run_app(data: Data, options: Mapping[str, Any]) -> "SubtuiApp":
+def run_app(data: Data, options: Mapping[str, Any]) -> SubtuiApp:
     is_piped = isinstance(data, str) and data == "-"
     if is_piped or not (os.isatty(1) and os.isatty(0)):
         data = _take_keyboard(data, is_piped, options)
@@ -129,7 +125,7 @@ def explore(
     truth: Given | None = None,
     unlike: str | None = None,
     clusters: int | None = None,
-    score: "str | Score | Callable[[Array], float] | None" = None,
+    score: Scoring | None = None,
     budget: int | None = None,
     sample: int | str | None = None,
     groups: int | None = None,
@@ -145,7 +141,7 @@ def explore(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,
@@ -155,7 +151,7 @@ def explore(
     keep_codes: bool = False,
     transpose: bool = False,
     with_: Files | None = None,
-) -> "DataFrame | None":
+) -> Frame | None:
     """Open a table on screen, with any clusterings that `evaluate` would take.
 
     Returns each row's marked class when the user quits, or None if nothing was marked. `tab` is the

@@ -14,8 +14,9 @@ from subtui.files.fitting import fitted, gathered, refitted
 from subtui.files.label_files import from_classes, from_labels
 from subtui.model.arrays import Array
 from subtui.model.clustering import Cluster, Clustering
+from subtui.model.column import Reason
 from subtui.model.errors import InputError
-from subtui.model.table import Reason, Table
+from subtui.model.table import Table
 from subtui.workspace import jobs
 from subtui.workspace.saved.identity import has_signature, signature_of
 from subtui.workspace.state import Workspace

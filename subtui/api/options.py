@@ -4,22 +4,30 @@ import inspect
 import os
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from subtui.model.errors import InputError, unknown
 from subtui.model.progress import Progress
 
-Arguments = ParamSpec("Arguments")
-Value = TypeVar("Value")
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
-Data: TypeAlias = Any
+    from subtui.model.arrays import Array
+    from subtui.subspaces.scores.base import Score
+
+type Data = Any
 """A frame, an array, a dict of columns, or the path of a table or a workspace."""
-Given: TypeAlias = Any
+type Given = Any
 """A clustering from elsewhere, in any form that `evaluate` takes."""
-File: TypeAlias = str | os.PathLike[str]
-Files: TypeAlias = File | Sequence[File]
-Names: TypeAlias = str | Sequence[str]
-Watcher: TypeAlias = Callable[[Progress], object]
+type File = str | os.PathLike[str]
+type Files = File | Sequence[File]
+type Names = str | Sequence[str]
+type Frame = DataFrame
+"""An alias is resolved late, so `inspect.signature` works without loading pandas."""
+type Scoring = str | Score | Callable[[Array], float]
+type Scheduler = Any
+"""An address, the path of a scheduler file, or a Dask client or cluster."""
+type Watcher = Callable[[Progress], object]
 
 _DOCUMENTATION = {
     "data": "A frame, an array, a dict of columns, a result, or a table's or workspace's path.",
@@ -47,7 +55,7 @@ _DOCUMENTATION = {
     "prepare": "How columns are scaled: auto, minmax, rank or none.",
     "seed": "Results depend on this alone.",
     "threads": "By default, all permitted cores.",
-    "scheduler": "The address of a Dask cluster to work on.",
+    "scheduler": "A Dask client or cluster to work on, its address, or its scheduler file.",
     "sep": 'The separator of a text file, or "tab" or "whitespace".',
     "decimal": "Its decimal mark.",
     "header": 'The line that has its column names, or "none".',
@@ -65,7 +73,7 @@ class ForeignOptionError(InputError, TypeError):
     """A keyword that the function does not take."""
 
 
-def public(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+def public[**Arguments, Value](function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     """Documents a function's shared options, and corrects a keyword that it does not take."""
     names = list(inspect.signature(function).parameters)
 

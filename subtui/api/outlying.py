@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from subtui.api.options import Data, Files, Names, Watcher, checked_top, public
+from subtui.api.options import Data, Files, Names, Scheduler, Watcher, checked_top, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.explain.outliers import Outlier, Outliers
@@ -47,7 +47,7 @@ class OutlierResult(Result):
         ]
         return {"outliers": outliers, "chance": self.found.bar}
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row for each outlier, under its own entry in the index of the frame that was given."""
         from pandas import DataFrame
 
@@ -58,7 +58,7 @@ class OutlierResult(Result):
         yield Heading(outliers_verdict(self.found))
         yield outliers_grid(self.found, self.outliers)
 
-    def plots(self) -> "Sequence[Plot]":
+    def plots(self) -> Sequence[Plot]:
         from subtui.export.pictures import outlier_plots
 
         return outlier_plots(self.workspace.stage, self.outliers)
@@ -79,7 +79,7 @@ def outliers(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

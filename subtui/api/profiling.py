@@ -7,7 +7,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from subtui.api.choosing import choose, clustering_at
-from subtui.api.options import Data, Files, Given, Names, Watcher, checked_top, listed, public
+from subtui.api.options import (
+    Data,
+    Files,
+    Given,
+    Names,
+    Scheduler,
+    Watcher,
+    checked_top,
+    listed,
+    public,
+)
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result, cluster_document
 from subtui.explain.explanation import Explained, explain
@@ -81,7 +91,7 @@ class ProfileResult(Result):
             "notes": [profile.about_p_values],
         }
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row for each cluster and column."""
         return markers_frame(self.profile, self.top)
 
@@ -96,7 +106,7 @@ class ProfileResult(Result):
             yield markers_grid(profile.markers.of(line, self.top or _PRINTED))
         yield from ("", AUC_MEANING, profile.about_p_values)
 
-    def plots(self) -> "Sequence[Plot]":
+    def plots(self) -> Sequence[Plot]:
         from subtui.views.profiles import distributions, marker_heatmap
 
         prepared, clustering = self.profile.prepared, self.profile.clustering
@@ -140,7 +150,7 @@ def profile(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

@@ -1,19 +1,28 @@
 """The HTML report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from subtui.algorithms import algorithms_of
 from subtui.api.given import with_given
-from subtui.api.options import Data, File, Files, Given, Names, Watcher, listed, public
+from subtui.api.options import (
+    Data,
+    File,
+    Files,
+    Given,
+    Names,
+    Scheduler,
+    Scoring,
+    Watcher,
+    listed,
+    public,
+)
 from subtui.api.request import Request, is_saved
 from subtui.api.running import carry_out
 from subtui.export.files import write_report
 from subtui.files.writing import check_target
-from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.progress import finish
-from subtui.subspaces.scores.base import Score
 from subtui.workspace import jobs
 from subtui.workspace.searcher import Searcher
 
@@ -29,7 +38,7 @@ def report(
     truth: Given | None = None,
     unlike: str | None = None,
     clusters: int | None = None,
-    score: "str | Score | Callable[[Array], float] | None" = None,
+    score: Scoring | None = None,
     budget: int | None = None,
     sample: int | str | None = None,
     groups: int | None = None,
@@ -45,7 +54,7 @@ def report(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

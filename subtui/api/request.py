@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from subtui.api.options import Scheduler
 from subtui.api.result import Result
 from subtui.files.options import ReadOptions
 from subtui.files.source import Source
 from subtui.files.tables import configure, plain_frame, read_plain, reading
+from subtui.model.column import Reason, Role
 from subtui.model.errors import InputError
-from subtui.model.table import Reason, Role, Table
+from subtui.model.table import Table
 from subtui.parallel import Pool, permitted_cores, plain_libraries
 from subtui.workspace import edits, saved
 from subtui.workspace.options import checked, read_options_from, settings_from
@@ -26,12 +28,12 @@ class Request:
     read: ReadOptions
     settings: Settings
     threads: int | None = None
-    scheduler: str | None = None
+    scheduler: Scheduler | None = None
     truth: str | None = None
     """If this names a text column, no clustering is built from that."""
 
     @classmethod
-    def of(cls, arguments: Mapping[str, Any]) -> "Request":
+    def of(cls, arguments: Mapping[str, Any]) -> Request:
         """From those of a function's arguments that are options. None leaves the default."""
         threads = arguments.get("threads")
         return cls(
@@ -123,6 +125,6 @@ def naming(data: Any) -> AbstractContextManager[None]:
     return reading(data) if isinstance(data, str | os.PathLike) else nullcontext()
 
 
-def source_of(path: "str | os.PathLike[str]") -> Source:
+def source_of(path: str | os.PathLike[str]) -> Source:
     with reading(path):
         return Source.piped(sys.stdin.buffer) if path == "-" else Source.at(Path(path))

@@ -13,7 +13,8 @@ from subtui.export.files import FIGURES, guarding_note, write_frame, write_label
 from subtui.export.summaries import Grid
 from subtui.files.writing import check_target, replacing
 from subtui.model.clustering import Clustering
-from subtui.model.table import Column, Table
+from subtui.model.column import Column
+from subtui.model.table import Table
 from subtui.model.text import printable
 from subtui.workspace import saved
 from subtui.workspace.state import SUFFIX, Workspace
@@ -51,17 +52,17 @@ class Result:
         """What --json prints."""
         raise NotImplementedError
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         raise NotImplementedError
 
     def summary(self) -> Iterator[str | Grid]:
         """What the command line prints."""
         raise NotImplementedError
 
-    def plots(self) -> "Sequence[Plot]":
+    def plots(self) -> Sequence[Plot]:
         raise NotImplementedError
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         from subtui.export.figures import figure
 
         return figure(self.plots())
@@ -110,7 +111,7 @@ class LabelledResult(Result):
 
         return label_columns(self.clusterings)
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """The identifiers and the labels, under the index of the frame that was given.
 
         -1 is in no cluster. A row that was filtered out or could not be assessed is empty.
@@ -157,4 +158,4 @@ def _plain(grid: Grid) -> str:
         f"{'>' if name.startswith('>') else '<'}{width}"
         for name, width in zip(grid.header, widths, strict=True)
     ]
-    return "\n".join("  ".join(map(format, line, forms)).rstrip() for line in lines)
+    return "\n".join("  ".join(map(format, line, forms, strict=True)).rstrip() for line in lines)

@@ -1,18 +1,16 @@
 """Subspace search."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from subtui.api.options import Data, Files, Names, Watcher, public
+from subtui.api.options import Data, Files, Names, Scheduler, Scoring, Watcher, public
 from subtui.api.request import Request
 from subtui.api.result import Heading, Result
 from subtui.api.running import Interrupted, carry_out
 from subtui.export.summaries import Grid, groups_grid
-from subtui.model.arrays import Array
 from subtui.model.text import count
 from subtui.parallel import Pool
 from subtui.subspaces.grouping import Group, Hierarchy
-from subtui.subspaces.scores.base import Score
 from subtui.workspace import jobs
 from subtui.workspace.searcher import Searcher
 
@@ -54,7 +52,7 @@ class SearchResult(Result):
             "notes": list(found.notes),
         }
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row for each subspace."""
         from pandas import DataFrame
 
@@ -76,7 +74,7 @@ class SearchResult(Result):
             yield "Nothing beats chance: these are the best of a table with no clusters."
         yield groups_grid(self.table, self.hierarchy, groups)
 
-    def plots(self) -> "Sequence[Plot]":
+    def plots(self) -> Sequence[Plot]:
         from subtui.export.pictures import group_plots
 
         return group_plots(self.workspace.stage)
@@ -86,7 +84,7 @@ class SearchResult(Result):
 def search(
     data: Data,
     *,
-    score: "str | Score | Callable[[Array], float] | None" = None,
+    score: Scoring | None = None,
     budget: int | None = None,
     sample: int | str | None = None,
     groups: int | None = None,
@@ -102,7 +100,7 @@ def search(
     prepare: str = "auto",
     seed: int = 0,
     threads: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Scheduler | None = None,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | str | None = None,

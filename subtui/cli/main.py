@@ -99,7 +99,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         output.note(f"subtui: {error}")
     except MemoryError:
         output.note("subtui: out of memory")
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         return _SIGNALLED + Termination.received
     except OSError as error:
         output.note(f"subtui: {error}")

@@ -9,7 +9,7 @@ import click
 
 from subtui.tui.keymap import TABS, VIEWS
 
-Decorator = Callable[[Any], Any]
+type Decorator = Callable[[Any], Any]
 _UNITS = {
     "Scores": ("subtui.subspaces.scores", "SCORES"),
     "Similarities": ("subtui.discovery.own", "SIMILARITIES"),

@@ -48,7 +48,7 @@ def note(text: str) -> None:
         print(printable(text), file=sys.stderr, flush=True)
 
 
-def note_reading(table: "Table", categories: Sequence[str] = ()) -> None:
+def note_reading(table: Table, categories: Sequence[str] = ()) -> None:
     """What was left out of the analysis, and anything odd about the file."""
     unused = (
         each for each in table.columns if each.role != "feature" and each.name not in categories
@@ -116,7 +116,7 @@ class Meter:
             text = printable(str(progress))
             self._bar.add_task(text, total=progress.total or None, completed=progress.done)
 
-    def __enter__(self) -> "Meter":
+    def __enter__(self) -> Meter:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -125,7 +125,7 @@ class Meter:
                 self._bar.stop()
 
 
-def _started_bar() -> "bars.Progress":
+def _started_bar() -> bars.Progress:
     from rich import progress as bars
     from rich.console import Console
 

@@ -6,15 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from subtui.cli import output
 from subtui.model.errors import InputError
 
 if TYPE_CHECKING:
     from subtui.api.result import Result
-
-Made = TypeVar("Made", bound="Result")
 
 
 class Termination:
@@ -56,7 +54,7 @@ def saving_if_interrupted(path: Path | None) -> Iterator[None]:
         raise
 
 
-def deliver(
+def deliver[Made: "Result"](
     kind: type[Made],
     work: Callable[[output.Meter], Made],
     inputs: Iterable[str | None],

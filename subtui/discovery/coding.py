@@ -39,7 +39,7 @@ class Scales(NamedTuple):
     centre: Array
     scale: Array
 
-    def take(self, codes: Array | slice) -> "Scales":
+    def take(self, codes: Array | slice) -> Scales:
         return Scales(*(each[codes] for each in self))
 
     def apply(self, cells: Array) -> Array:
@@ -113,13 +113,13 @@ class Coding:
     def names(self) -> list[str]:
         return list(dict.fromkeys(source.column for source in self.sources))
 
-    def take(self, codes: Array) -> "Coding":
+    def take(self, codes: Array) -> Coding:
         known = self.known and replace(
             self.known, gains=self.known.gains[:, codes], shifts=self.known.shifts[:, codes]
         )
         return Coding([self.sources[code] for code in codes], self.scales.take(codes), known)
 
-    def lenient(self) -> "Coding":
+    def lenient(self) -> Coding:
         """One that takes a row whose class is not known as it is."""
         known = self.known and replace(self.known, shifts=np.nan_to_num(self.known.shifts))
         return replace(self, known=known)

@@ -3,7 +3,8 @@
 from subtui.discovery.coding import Source
 from subtui.geometry.categories import common_codes, is_category
 from subtui.model.arrays import Array
-from subtui.model.table import Column, Table
+from subtui.model.column import Column
+from subtui.model.table import Table
 
 
 def taking_part(table: Table, rows: Array) -> list[int]:

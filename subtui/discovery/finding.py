@@ -95,5 +95,5 @@ class Finding:
         coarser = far_apart(self.space.points, self.labels)
         return [self.labels] if coarser is None else [self.labels, coarser]
 
-    def relabelled(self, labels: Array, origin: str) -> "Finding":
+    def relabelled(self, labels: Array, origin: str) -> Finding:
         return replace(self, labels=labels, origin=origin, pieces=None)

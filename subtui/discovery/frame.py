@@ -64,7 +64,7 @@ class Frame:
             return None
         return class_numbers(self.prepared.table, known.column, known.classes, self.rows)
 
-    def within(self, rows: Array) -> "Frame":
+    def within(self, rows: Array) -> Frame:
         """Some of its rows, in the order given, with all but 0/1 codes standardised among them."""
         values = self.values[rows]
         filled = np.maximum(np.count_nonzero(~np.isnan(values), axis=0), 1)

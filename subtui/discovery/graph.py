@@ -20,7 +20,7 @@ def neighbours(points: Array, most: int) -> Array:
     return lists
 
 
-def shared_neighbour_graph(lists: Array) -> "Graph":
+def shared_neighbour_graph(lists: Array) -> Graph:
     from scipy.sparse import csr_array
 
     starts = np.arange(0, lists.size + 1, lists.shape[1], dtype=np.int32)

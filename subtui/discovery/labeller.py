@@ -67,7 +67,7 @@ class MixtureLabeller:
             labels[doubtful] = np.where(empty.any(axis=1), NOT_ASSESSED, NO_CLUSTER)
         return labels
 
-    def numbered(self, numbers: Array) -> "MixtureLabeller":
+    def numbered(self, numbers: Array) -> MixtureLabeller:
         """With cluster i as numbers[i], and without the clusters for which that is negative."""
         old, owners = self.mixture, numbers[self.mixture.owners]
         kept = owners >= 0
@@ -78,7 +78,7 @@ class MixtureLabeller:
             self, mixture=mixture, middles=self.middles[kept], spreads=self.spreads[kept]
         )
 
-    def totalled(self) -> "MixtureLabeller":
+    def totalled(self) -> MixtureLabeller:
         """One that labels every row that has a cell to judge by."""
         mixture = replace(self.mixture, background=-np.inf)
         return replace(self, coding=self.coding.lenient(), mixture=mixture, total=True)

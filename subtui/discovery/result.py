@@ -34,7 +34,7 @@ class Discovery:
         """The alternatives, or else the segments."""
         return self.alternatives if self.segments is None else (self.segments,)
 
-    def replacing(self, old: Alternative, new: Alternative) -> "Discovery":
+    def replacing(self, old: Alternative, new: Alternative) -> Discovery:
         if old is self.segments:
             return replace(self, segments=new)
         return replace(self, alternatives=tuple(new if a is old else a for a in self.alternatives))

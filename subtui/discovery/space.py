@@ -36,7 +36,7 @@ class Space:
     def is_wide(self) -> bool:
         return len(self.codes) > parameters.WIDE
 
-    def within(self, places: Array) -> "Space":
+    def within(self, places: Array) -> Space:
         """Some of its rows, on the same axes."""
         return replace(self, rows=self.rows[places], values=self.values[places])
 

@@ -98,7 +98,7 @@ def _categories(values: Array, variables: list[Array]) -> list[Category]:
     """`values` has the codes of these variables, side by side."""
     sizes = np.count_nonzero(values > values.min(axis=0), axis=0)
     places = np.split(np.arange(len(sizes)), np.cumsum([len(codes) for codes in variables])[:-1])
-    return [[(code, sizes[code]) for code in codes] for codes in places if len(codes) > 1]
+    return [[(code, sizes[code]) for code in codes.tolist()] for codes in places if len(codes) > 1]
 
 
 def _shares(values: Array, cells: Array) -> Array | None:

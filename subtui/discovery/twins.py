@@ -14,7 +14,7 @@ from subtui.model.arrays import Array
 _CALIBRATIONS = 2  # after these, the correlations are off by less than a sample's own noise
 
 
-Category = list[tuple[int, int]]
+type Category = list[tuple[int, int]]
 """Codes that exclude each other, each with the number of rows that it is true for."""
 
 

@@ -11,9 +11,10 @@ from subtui.discovery.scaling import standardised
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.principal import principal
 from subtui.model.arrays import Array
+from subtui.model.column import Column
 from subtui.model.components import components
 from subtui.model.progress import finish
-from subtui.model.table import Column, Table
+from subtui.model.table import Table
 from subtui.parallel import Pool
 from subtui.subspaces.copula import Ranks
 from subtui.subspaces.scores.base import Sample

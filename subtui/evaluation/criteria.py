@@ -88,7 +88,7 @@ def _moments(table: Table, cells: Cells, held: Array) -> tuple[Array, Array]:
     return np.ascontiguousarray(means.T), np.ascontiguousarray(deviations.T)
 
 
-def _extremes(shared: tuple[Cells, "ClusterFacts"], first: int) -> tuple[Array, Array]:
+def _extremes(shared: tuple[Cells, ClusterFacts], first: int) -> tuple[Array, Array]:
     (cells, facts), block = shared, slice(first, first + _BLOCK)
     extremes, partners = np.full((len(cells.rows), 5), -1.0), np.full((len(cells.rows), 5), -1)
     rows, columns = (each.common(each, block) for each in (cells.rows, cells.columns))

@@ -25,7 +25,7 @@ class Standard:
     classes: Clustering | None = None
 
     @classmethod
-    def of(cls, table: Table, truth: Clustering | None) -> "Standard":
+    def of(cls, table: Table, truth: Clustering | None) -> Standard:
         label = table.chosen_label
         return cls(truth, None if label is None else from_column(table, label))
 

@@ -24,7 +24,7 @@ MEANINGS = {
     "ari": "how far it pairs rows as the truth does, beyond chance",
     "nmi": "the information that it shares with the truth",
 }
-Measures = dict[str, float | None]
+type Measures = dict[str, float | None]
 MAX_PAIRS = 50_000_000
 _TREE_ROWS, _TREE_CLUSTERS, _FOLDS = 5000, 1000, 10
 
@@ -46,7 +46,7 @@ def measure_each(
     standards: Sequence[tuple[Clustering | None, Clustering | None]],
 ) -> list[Measures]:
     """As `measure`, for several pairs of a truth and classes at little more cost than one."""
-    values = Measures.fromkeys(MEASURES)
+    values: Measures = dict.fromkeys(MEASURES)
     values["coverage"] = float(np.mean(cells.rows.uses()[table.rows] > 0))
     pairs = [
         (first, classes or first) for truth, classes in standards if (first := truth or classes)
@@ -96,7 +96,7 @@ def _f1(found: Sets, known: Sets, common: Array) -> float:
     owners, total = (common.astype(float) ** 2 / known.sizes).argmax(1), 0.0
     for i in np.unique(owners):
         union = found.uses(np.flatnonzero(owners == i)) > 0
-        total += 2 * union.take(known.members[i]).sum() / (union.sum() + known.sizes[i])
+        total += float(2 * union.take(known.members[i]).sum() / (union.sum() + known.sizes[i]))
     return float(total / len(known))
 
 
@@ -116,7 +116,7 @@ def _accuracy(found: Sets, classes: Array, table: Table) -> float | None:
 
     rows = np.sort(np.random.default_rng(0).permutation(table.rows)[:_TREE_ROWS])
     bits, classes = found.bits[:: 1 + (len(found) - 1) // _TREE_CLUSTERS], classes[rows]
-    units, largest = table.units[rows], np.unique(classes, return_counts=True)[1].max()
+    units, largest = table.units[rows], int(np.unique_counts(classes).counts.max())
     if (count := min(_FOLDS, largest, len(np.unique(units)))) < 2:
         return None
     inside = (bits[:, rows >> 6] >> (rows & 63).astype(np.uint64) & np.uint64(1)).T

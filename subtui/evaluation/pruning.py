@@ -23,7 +23,7 @@ class Cover:
     covered: Array
 
     @classmethod
-    def of(cls, quality: Quality) -> "Cover":
+    def of(cls, quality: Quality) -> Cover:
         """Take the cluster with the most new rows × summed compactness, until none has new rows."""
         rows, figures = quality.cells.rows, quality.by_cluster
         weights = (figures["compactness"] * figures["dimensionality"] + 1e-3).tolist()

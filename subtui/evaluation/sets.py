@@ -51,7 +51,7 @@ class Sets:
 
     def common(
         self,
-        other: "Sets",
+        other: Sets,
         theirs: Array | slice = slice(None),
         own: Array | list[int] | slice = slice(None),
     ) -> Array:
@@ -78,7 +78,7 @@ class Cells:
     columns: Sets
 
     @classmethod
-    def of(cls, clusters: Sequence[Cluster], table: Table) -> "Cells":
+    def of(cls, clusters: Sequence[Cluster], table: Table) -> Cells:
         return cls(
             Sets([c.rows for c in clusters], table.size),
             Sets([c.columns for c in clusters], len(table.columns)),
@@ -88,7 +88,7 @@ class Cells:
     def sizes(self) -> Array:
         return self.rows.sizes * self.columns.sizes
 
-    def common(self, other: "Cells", theirs: Array | slice = slice(None)) -> Array:
+    def common(self, other: Cells, theirs: Array | slice = slice(None)) -> Array:
         return self.rows.common(other.rows, theirs) * self.columns.common(
             other.columns, theirs
         ).astype(float)

@@ -74,7 +74,7 @@ def ratio(above: Array, below: Array) -> Array:
     return np.divide(above, below, out=np.full(np.shape(above), np.nan), where=below > 0)
 
 
-def _figures(shared: tuple[Table, "Sets"], variables: Sequence[Variable]) -> Array:
+def _figures(shared: tuple[Table, Sets], variables: Sequence[Variable]) -> Array:
     (table, sets), markers = shared, kernels.markers
     kept, starts = np.empty(len(sets.rows)), sets.starts[:-1].tolist()
     figures = np.zeros((len(variables), len(starts), markers.FIGURES))

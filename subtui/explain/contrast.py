@@ -7,7 +7,8 @@ import numpy as np
 
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
-from subtui.model.table import Role, Table
+from subtui.model.column import Role
+from subtui.model.table import Table
 
 _ROWS = 3000  # on each side
 _MAX_LEVELS = 500

@@ -14,8 +14,9 @@ from subtui.geometry.prepare import Prepared
 from subtui.model.agreement import nmi
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER, Clustering
+from subtui.model.column import Role
 from subtui.model.provenance import Discovered, FromColumn, Marked, Run
-from subtui.model.table import Role, Table
+from subtui.model.table import Table
 
 _COLUMNS = 40  # that a rule is chosen from
 _TYPICAL_IN = 8  # columns; in more, no row is near the middle

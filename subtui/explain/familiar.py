@@ -71,7 +71,7 @@ class Familiar:
     large: Array
     middle: Array
 
-    def among(self, names: Collection[str]) -> "Familiar":
+    def among(self, names: Collection[str]) -> Familiar:
         """Of these columns alone."""
         kept = [j for j, name in enumerate(self.columns) if name in names]
         arrays = self.reach, self.low, self.high, self.small, self.large, self.middle

@@ -14,8 +14,9 @@ from subtui.geometry.categories import common_codes, is_category
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.clustering import NOT_ASSESSED, Clustering
+from subtui.model.column import Role
 from subtui.model.provenance import Discovered, FromColumn, Marked, Run
-from subtui.model.table import Role, Table
+from subtui.model.table import Table
 from subtui.parallel import Pool
 
 STRONG = 0.2  # the distance of an AUC from 0.5 at which a column is worth naming; d is then 0.74

@@ -51,7 +51,7 @@ class _Gauge(NamedTuple):
 
     centre: Array
     whitener: Array
-    yardstick: "Yardstick"
+    yardstick: Yardstick
 
     def raise_scores(self, values: Array, scores: Array) -> Array:
         is_raised = np.empty(len(scores), bool)

@@ -61,7 +61,7 @@ class OneOf:
         return f"{quoted(table.columns[self.column].name)} {self.operator} {listed}"
 
 
-Condition = Threshold | OneOf
+type Condition = Threshold | OneOf
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ import numpy as np
 from subtui.explain.comparison import Variable, ratio
 from subtui.model.arrays import Array
 from subtui.model.clustering import Clustering
+from subtui.model.column import Column
 from subtui.model.provenance import FromColumn, Marked
-from subtui.model.table import Column, Table
+from subtui.model.table import Table
 
 _CIRCULAR = "so they would differ even in a table with no groups"
 _MADE_BY_CLUSTERING = re.compile(r"cluster|alternative_\d|segments|k.?means|leiden|louvain", re.I)

@@ -13,7 +13,7 @@ from subtui.model.table import Table
 _PRICE = 0.02  # of F1, which each rule may lose for it
 _MOST_RULES = 30  # the work grows with their square, and nobody compares so many
 
-Conditions = tuple[Condition, ...]
+type Conditions = tuple[Condition, ...]
 
 
 def with_shared_thresholds(

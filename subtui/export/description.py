@@ -4,7 +4,7 @@ from typing import Any
 
 from subtui.export.summaries import Grid
 from subtui.geometry.prepare import Prepared
-from subtui.model.table import Role
+from subtui.model.column import Role
 from subtui.model.text import count, digits_for, number
 
 

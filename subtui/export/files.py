@@ -11,9 +11,10 @@ from subtui.files.peers import write_opensubspace
 from subtui.files.writing import replacing
 from subtui.model.arrays import Array
 from subtui.model.clustering import Clustering
+from subtui.model.column import Column
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
-from subtui.model.table import Column, Table
+from subtui.model.table import Table
 from subtui.model.text import count
 from subtui.parallel import Pool
 from subtui.workspace import jobs
@@ -76,7 +77,7 @@ def write_rows(workspace: Workspace, rows: Array, path: Path) -> int:
         return write_table(columns, path.suffix, file, rows)
 
 
-def write_frame(frame: "DataFrame", path: Path) -> int:
+def write_frame(frame: DataFrame, path: Path) -> int:
     """A table of results, as Parquet or as text that no spreadsheet runs."""
     from subtui.export.delimited import write_delimited
     from subtui.files.frames import field_of
@@ -89,13 +90,13 @@ def write_frame(frame: "DataFrame", path: Path) -> int:
         return write_delimited(list(frame.columns), arrays, path.suffix, file)
 
 
-def _flat(column: "Series") -> "Series":
+def _flat(column: Series) -> Series:
     if column.dtype != object:
         return column
     return column.map(lambda cell: ", ".join(cell) if isinstance(cell, list) else cell)
 
 
-def write_plots(plots: "Sequence[Plot]", path: Path) -> None:
+def write_plots(plots: Sequence[Plot], path: Path) -> None:
     from subtui.export.figures import write_figure
 
     with replacing(path) as file:

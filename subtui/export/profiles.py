@@ -67,7 +67,7 @@ def markers_grid(markers: Sequence[Marker]) -> Grid:
     return Grid([header[j] for j in used], [[row[j] for j in used] for row in rows])
 
 
-def markers_frame(profile: Profile, most: int | None = None) -> "DataFrame":
+def markers_frame(profile: Profile, most: int | None = None) -> DataFrame:
     """A row for each cluster and column."""
     from pandas import DataFrame
 

@@ -16,8 +16,9 @@ from subtui.explain.rules import Rule
 from subtui.geometry.prepare import Prepared
 from subtui.model.agreement import nmi
 from subtui.model.clustering import Clustering
+from subtui.model.column import Role
 from subtui.model.provenance import Discovered, Evidence
-from subtui.model.table import Role, Table
+from subtui.model.table import Table
 from subtui.model.text import count, figure, listed
 from subtui.subspaces.grouping import Hierarchy
 

@@ -16,7 +16,8 @@ from subtui.files.label_files import NAME_ENDING, SEVERAL
 from subtui.files.originals import cleaned_cells, original_cells
 from subtui.model.arrays import Array
 from subtui.model.clustering import MIXED, NO_CLUSTER, NOT_ASSESSED, OUTSIDE, Clustering
-from subtui.model.table import Column, Reason, Role, Table
+from subtui.model.column import Column, Reason, Role
+from subtui.model.table import Table
 from subtui.model.text import unused_name
 
 if TYPE_CHECKING:
@@ -105,7 +106,7 @@ def to_arrow(columns: Sequence[Column], rows: Array | None = None) -> pa.Table:
     return pa.Table.from_arrays(arrays, _names(columns))
 
 
-def to_frame(table: Table, labels: Sequence[Column]) -> "DataFrame":
+def to_frame(table: Table, labels: Sequence[Column]) -> DataFrame:
     """The identifiers and these labels, under the index of the frame that the table came from."""
     from pandas import Int64Dtype
 

@@ -28,7 +28,7 @@ _NEEDS_CARE = re.compile(r"""[\s'"%{?]""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _CHECKED_ROWS = 1024  # between looks at the limits
 
-Lines = Iterator[tuple[int, str]]
+type Lines = Iterator[tuple[int, str]]
 
 
 class _Attribute(NamedTuple):

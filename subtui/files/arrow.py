@@ -1,7 +1,7 @@
 """Between Arrow's arrays and numpy's, through their buffers: Arrow's own ways would load pandas."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from subtui.model.arrays import Array
 
-Arrow: TypeAlias = Any
+type Arrow = Any
 """An Arrow array, whole or in chunks."""
 
 
@@ -80,7 +80,7 @@ def as_text(array: Arrow) -> Arrow:
         )
     try:
         return array.cast(pa.large_string())
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+    except pa.ArrowNotImplementedError, pa.ArrowInvalid:
         return from_texts(list(map(str, array.to_pylist())), flags(pc.is_null(array)))
 
 

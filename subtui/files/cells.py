@@ -16,8 +16,9 @@ from subtui.files.fields import Cells, Field, Text
 from subtui.files.options import ReadOptions, check_size
 from subtui.files.sparse import Sparse
 from subtui.model.arrays import Array
+from subtui.model.column import Column
 from subtui.model.errors import InputError
-from subtui.model.table import NO_ROWS, Column
+from subtui.model.table import NO_ROWS
 from subtui.model.text import encodable
 from subtui.parallel import Pool
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from subtui.files.converting import cells_with, emptied
 from subtui.model.arrays import Array
-from subtui.model.table import Column, Emptied, Table
+from subtui.model.column import Column, Emptied
+from subtui.model.table import Table
 from subtui.model.text import count
 
 # A lone 9 is too often a count or a grade.

@@ -24,7 +24,7 @@ from subtui.files.fields import EXACT_WHOLE, Field, Text
 from subtui.files.originals import Kept, KeptText, Retyped, cleaned_cells
 from subtui.files.sparse import Sparse
 from subtui.model.arrays import Array
-from subtui.model.table import Column, Role
+from subtui.model.column import Column, Role
 from subtui.model.text import count
 
 _STRAY_SHARE, _FEW_STRAYS = 0.1, 2  # of words that a column of numbers may have

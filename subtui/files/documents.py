@@ -17,7 +17,7 @@ from subtui.model.table import Table
 from subtui.model.text import encodable
 
 FORMAT, VERSION = "subtui-clustering", 1
-Document = dict[str, Any]
+type Document = dict[str, Any]
 
 
 def to_document(clusterings: Sequence[Clustering], table: Table) -> Document:
@@ -112,7 +112,7 @@ def _rows(given: Any, places: Array | None) -> Array:
         if places is None or not rows.size or (rows < 0).any():
             return rows
         return places[rows][places[rows] >= 0]
-    except (ValueError, IndexError, TypeError):
+    except ValueError, IndexError, TypeError:
         raise InputError("a cluster's rows must be a list of the table's row numbers") from None
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from subtui.model.arrays import Array
-from subtui.model.table import Column
+from subtui.model.column import Column
 
 TAIL_ROWS, TAIL_COLUMNS = 12, 50  # that are looked at
 _LEAST_ROWS = 2  # to be summed up; twice that where no word says so
@@ -18,7 +18,7 @@ _NAMED_SUM_ERROR = 1e-2  # official tables round more boldly
 # The most that a match may owe to chance. Only an odd row comes near a sum, but many near a mean.
 _CHANCE_OF_SUMS, _CHANCE_OF_ONE_SUM, _CHANCE_OF_MEANS = 1e-2, 1e-4, 1e-5
 
-Statistic = Callable[[Array], float]
+type Statistic = Callable[[Array], float]
 
 
 def _deviation(values: Array) -> float:

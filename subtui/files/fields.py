@@ -9,7 +9,7 @@ import numpy as np
 
 from subtui.files.arrow import Arrow, from_numpy, from_texts
 from subtui.model.arrays import Array
-from subtui.model.table import Original, Role
+from subtui.model.column import Original, Role
 
 EXACT_WHOLE = 2**53  # from here on, a float skips whole numbers
 

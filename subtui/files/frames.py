@@ -13,8 +13,8 @@ from subtui.files.arrow import chunks_of, from_numpy
 from subtui.files.fields import Cells, Field, field_of_values
 from subtui.files.options import check_size
 from subtui.model.arrays import Array
+from subtui.model.column import Reason, Role
 from subtui.model.errors import InputError
-from subtui.model.table import Reason, Role
 
 INDEX = Role.ID, Reason.INDEX
 DECLARED = Role.LABEL, "declared as categories"
@@ -125,7 +125,7 @@ def field_of(name: str, line: Any) -> Field:
         line = line.astype(line.dtype.newbyteorder("="), copy=False)
     try:
         array = pa.array(line, mask=mask, from_pandas=True)
-    except (pa.ArrowException, OverflowError, UnicodeError, TypeError):
+    except pa.ArrowException, OverflowError, UnicodeError, TypeError:
         is_empty = np.asarray(line.isna()) if hasattr(line, "isna") else mask
         values = list(line)
         for row in () if is_empty is None else np.flatnonzero(is_empty):
@@ -154,7 +154,7 @@ def arrow_fields(table: pa.Table) -> list[Field]:
 def _pandas_index(table: pa.Table) -> list[Any]:
     try:
         return list((table.schema.pandas_metadata or {}).get("index_columns", ()))
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         return []
 
 

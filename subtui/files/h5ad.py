@@ -12,8 +12,8 @@ from subtui.files.fields import Cells, Field
 from subtui.files.frames import INDEX
 from subtui.files.options import ReadOptions, check_size
 from subtui.files.source import Source
+from subtui.model.column import Role
 from subtui.model.errors import InputError
-from subtui.model.table import Role
 
 _ANNOTATION = Role.LABEL, "in obs"
 _DAMAGE = KeyError, ValueError, TypeError, IndexError, AttributeError, pa.ArrowException
@@ -34,7 +34,7 @@ def read_h5ad(source: Source, options: ReadOptions) -> Cells:
             names = _array(file[across][file[across].attrs["_index"]]).to_pylist()
             columns = _matrix(file["X"], options.transpose)
             index, *labels = _annotations(file[down], f"{down}_names")
-            fields = [index, *map(Field, map(str, names), columns), *labels]
+            fields = [index, *map(Field, map(str, names), columns, strict=True), *labels]
     except InputError:
         raise
     except _DAMAGE as error:

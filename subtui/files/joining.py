@@ -9,8 +9,9 @@ import numpy as np
 from subtui.files.arrow import from_numpy
 from subtui.files.originals import Kept, as_written, original_cells
 from subtui.model.arrays import Array
+from subtui.model.column import Column, Reason, Role
 from subtui.model.errors import InputError
-from subtui.model.table import Column, Reason, Role, Table
+from subtui.model.table import Table
 from subtui.model.text import count, unused_name
 
 _MOST_KEYS = 50  # columns of the sheet that are tried

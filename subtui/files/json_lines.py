@@ -62,7 +62,7 @@ def _objects(lines: Any) -> Iterator[dict[str, Any]]:
             continue
         try:
             row = json.loads(line)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             row = None
         if not isinstance(row, dict):
             raise InputError(f"line {number} is not a JSON object; JSON Lines has one on each line")

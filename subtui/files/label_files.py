@@ -12,9 +12,10 @@ from subtui.files.source import Source
 from subtui.files.tables import read_columns
 from subtui.model.arrays import Array
 from subtui.model.clustering import NOT_ASSESSED, Cluster, Clustering, from_statuses
+from subtui.model.column import Column, Role
 from subtui.model.errors import InputError
 from subtui.model.provenance import Imported
-from subtui.model.table import Column, Role, Table
+from subtui.model.table import Table
 from subtui.model.text import inert
 
 SEVERAL = "|"

@@ -8,7 +8,7 @@ from itertools import pairwise
 from subtui.files.numbers import is_empty, is_word, marks
 from subtui.files.records import is_comment
 
-Line = list[str]
+type Line = list[str]
 
 _BODY_LINES = 30  # the last of the first lines: they are past any title
 _LOOKED_AT = 400  # columns

@@ -37,7 +37,7 @@ class ReadOptions:
     derive: tuple[str, ...] = ()
     replicates: str | None = None
 
-    def narrowed_by(self, more: "ReadOptions") -> "ReadOptions":
+    def narrowed_by(self, more: ReadOptions) -> ReadOptions:
         """These options, and then a further choice of columns and rows."""
         filters = [each for each in (self.where, more.where) if each]
         return replace(
@@ -54,7 +54,7 @@ class ReadOptions:
             else self.where or more.where,
         )
 
-    def choosing_like(self, other: "ReadOptions") -> "ReadOptions":
+    def choosing_like(self, other: ReadOptions) -> ReadOptions:
         """The same reading of the cells, with the other's choice of columns and rows."""
         return replace(
             self,

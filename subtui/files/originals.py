@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 
 from subtui.files.arrow import Arrow, as_text, coded, decoded, flags, from_numpy, from_texts
 from subtui.model.arrays import Array
-from subtui.model.table import Column, Role, Table
+from subtui.model.column import Column, Role
+from subtui.model.table import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,9 @@ import numpy as np
 
 from subtui.files.fitting import fitted
 from subtui.model.clustering import Cluster, Clustering
+from subtui.model.column import Role
 from subtui.model.errors import InputError
-from subtui.model.table import Role, Subspace, Table
+from subtui.model.table import Subspace, Table
 from subtui.model.text import printable
 
 _CLUSTER = re.compile(r"SC_\d+:\s*\[([01\s]*)\]\s*#(\d{1,18})\s*\{([\d\s]*)\}")

@@ -9,7 +9,7 @@ from subtui.files.numbers import is_empty, marks
 from subtui.files.options import MAX_LINE
 from subtui.model.errors import InputError
 
-Record = tuple[int, list[str]]
+type Record = tuple[int, list[str]]
 """The number of the line on which a record ends, and its cells."""
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ","}

@@ -19,7 +19,7 @@ from subtui.model.provenance import FromColumn
 from subtui.model.table import NO_ROWS, Table
 
 
-def read_results(given: "str | Path", table: Table, as_truth: bool = False) -> list[Clustering]:
+def read_results(given: str | Path, table: Table, as_truth: bool = False) -> list[Clustering]:
     """From a file, an ELKI folder, or a column of the table."""
     path = Path(given)
     if isinstance(given, str) and not os.path.exists(given):  # noqa: PTH110

@@ -7,8 +7,9 @@ import numpy as np
 
 from subtui.files.options import ReadOptions
 from subtui.model.arrays import Array
+from subtui.model.column import Column, Reason, Role
 from subtui.model.errors import InputError
-from subtui.model.table import Column, Reason, Role, Table
+from subtui.model.table import Table
 
 _ID_ENDINGS = {"id", "uid", "uuid", "key", "no", "nr", "number", "code", "zip", "zipcode", "serial"}
 _ID_NAMES = {"index", "idx", "row", "rowid", "rownames", "#", "unnamed 0", "postcode", "phone"}

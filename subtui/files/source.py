@@ -103,21 +103,21 @@ class Source:
     state: tuple[int, int] | None = None
 
     @classmethod
-    def at(cls, path: Path) -> "Source":
+    def at(cls, path: Path) -> Source:
         if path.is_fifo() or path.is_char_device():
             with path.open("rb") as pipe:
                 return cls.piped(pipe, path)
         return cls(path)
 
     @classmethod
-    def piped(cls, stream: IO[bytes], path: Path = Path("stdin")) -> "Source":
+    def piped(cls, stream: IO[bytes], path: Path = Path("stdin")) -> Source:
         data = io.BytesIO()
         while chunk := stream.read(1 << 24):
             if data.write(chunk) and data.tell() > MAX_UNPACKED:
                 raise InputError(f"the input is more than {MAX_UNPACKED >> 30} GiB, the limit")
         return cls(path, data.getvalue())
 
-    def ready(self) -> "Source":
+    def ready(self) -> Source:
         """One that opens unpacked, and that holds its bytes if they are few."""
         if self.location or self.is_folder:
             return self

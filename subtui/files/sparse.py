@@ -8,7 +8,7 @@ import numpy as np
 
 from subtui.files.options import MAX_CELLS
 from subtui.model.arrays import Array
-from subtui.model.table import Column, Role
+from subtui.model.column import Column, Role
 
 _BLOCK_CELLS = 8_000_000  # that are reordered at a time: about 200 MB
 _MOST_SEARCHED = 2000  # as many genes as single-cell tools keep
@@ -87,7 +87,7 @@ def _variation(column: Sparse) -> tuple[float, float]:
 
 
 def _columns(size: int, starts: Array, rows: Array, data: Array) -> list[Sparse]:
-    spans = map(slice, starts[:-1].tolist(), starts[1:].tolist())
+    spans = map(slice, starts[:-1].tolist(), starts[1:].tolist(), strict=True)
     return [Sparse(size, rows[span], data[span]) for span in spans]
 
 

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 from subtui.files.options import ReadOptions
 from subtui.files.roles import apply_options, infer_roles, require_columns
 from subtui.files.source import Source
+from subtui.model.column import Column, Reason, Role
 from subtui.model.errors import InputError
 from subtui.model.expressions import with_derived
-from subtui.model.table import Column, Reason, Role, Table
+from subtui.model.table import Table
 from subtui.model.text import count
 from subtui.model.where import rows_where
 
@@ -75,7 +76,7 @@ def plain_frame(frame: Any, options: ReadOptions) -> Table:
     return replace(table, index=frame.index) if has_index else table
 
 
-def _table(name: str, cells: "Cells", options: ReadOptions) -> Table:
+def _table(name: str, cells: Cells, options: ReadOptions) -> Table:
     from subtui.files import transposing
     from subtui.files.cells import blank_rows, to_columns
     from subtui.files.codes import without_codes

@@ -15,8 +15,9 @@ from subtui.files.options import ReadOptions, check_size
 from subtui.files.originals import Unparsed, as_written, original_cells
 from subtui.files.roles import is_named_like_identifier
 from subtui.model.arrays import Array
+from subtui.model.column import Column, Reason, Role, Store
 from subtui.model.errors import InputError
-from subtui.model.table import NO_ROWS, Column, Reason, Role, Store, Table
+from subtui.model.table import NO_ROWS, Table
 from subtui.model.text import listed
 
 SAMPLES = "sample"

@@ -15,8 +15,8 @@ from subtui.files.fields import Cells, Field
 from subtui.files.frames import array_fields, arrow_fields
 from subtui.files.options import ReadOptions, check_size
 from subtui.files.source import Source
+from subtui.model.column import Role
 from subtui.model.errors import InputError
-from subtui.model.table import Role
 from subtui.model.text import count
 
 PARQUET_SUFFIXES = ".parquet", ".pq", ".parq"

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from subtui.model.arrays import Array
-from subtui.model.table import Column, Table, cached_by_table, fingerprint_of
+from subtui.model.column import Column
+from subtui.model.table import Table, cached_by_table, fingerprint_of
 
 REREAD = "this was saved when the file was read less exactly; its marks are on the same records"
 _MOST_LAST_ROWS = 9  # that it dropped: eight by their words, and one as a sum
@@ -100,7 +101,7 @@ def _as_first_read(column: Column) -> tuple[Column, Array]:
     later = slice(np.append(is_word[:_MOST_FIRST_ROWS], False).argmin(), None)
     strays = matches(texts, _ONCE_WORDS) if column.numeric else is_word
     if (
-        has_few_strays(np.isfinite(values[later]).sum(), strays[later].sum())
+        has_few_strays(np.isfinite(values[later]).sum(), int(strays[later].sum()))
         and np.isfinite(values).any()
     ):
         return Column(column.name, values), is_word

@@ -14,7 +14,7 @@ from subtui.files.source import Source
 from subtui.model.errors import InputError, unknown
 from subtui.model.text import listed
 
-Row = list[Any]
+type Row = list[Any]
 _PROBED_ROWS, _LEAST_ROWS = 50, 3  # so many of a sheet's first rows have numbers if it is a table
 
 
@@ -36,7 +36,7 @@ def read_workbook(source: Source, options: ReadOptions) -> Cells:
     notes = [f"sheet {name!r}", *layout.notes]
     if skipped:
         notes.append(f"skipped comments or headers in row(s) {listed(skipped, 5)}")
-    fields = list(map(field_of_values, layout.names, zip(*body, strict=True)))
+    fields = list(map(field_of_values, layout.names, zip(*body, strict=True), strict=True))
     return Cells(fields, notes, is_sheet=True, under_header=layout.under_header)
 
 

@@ -24,7 +24,7 @@ class Stamp(NamedTuple):
     state: tuple[int, int, int] | None
 
     @classmethod
-    def of(cls, path: Path) -> "Stamp":
+    def of(cls, path: Path) -> Stamp:
         try:
             status = path.stat()
         except OSError:

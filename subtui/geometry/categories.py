@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from subtui.model.arrays import Array
-from subtui.model.table import Column
+from subtui.model.column import Column
 
 MOST_VALUES = 50  # a text column with more holds names or free text
 _COVERED = 0.85  # the share of its cells that those values have to fill

@@ -25,7 +25,7 @@ class Embedding:
     neighbours: int
 
     @classmethod
-    def fit(cls, landmarks: Array, neighbours: int) -> "Embedding":
+    def fit(cls, landmarks: Array, neighbours: int) -> Embedding:
         """`landmarks` is float32, rows × columns, with no row twice."""
         axes = np.ascontiguousarray(principal(landmarks, _AXES)[1], np.float32)
         anchors = np.ascontiguousarray((landmarks @ axes).T)
@@ -75,7 +75,7 @@ def _memberships(distances: Array) -> Array:
     return weights
 
 
-def _edges(lists: Array, weights: Array) -> "kernels.embedding.Edges":
+def _edges(lists: Array, weights: Array) -> kernels.embedding.Edges:
     """Both ways, with the chance that either end counts the other as a neighbour."""
     from scipy.sparse import csr_array
 

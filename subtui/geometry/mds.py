@@ -46,7 +46,7 @@ class Landmarks:
     points: Array
 
     @classmethod
-    def fit(cls, distances: Array, rounds: int = _SMACOF_ROUNDS) -> "Landmarks":
+    def fit(cls, distances: Array, rounds: int = _SMACOF_ROUNDS) -> Landmarks:
         points = classical(distances)
         kernels.mds.pull(np.ascontiguousarray(distances, np.float32), points, points, rounds)
         return cls(points)

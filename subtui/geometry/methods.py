@@ -11,7 +11,7 @@ from subtui.geometry.mds import Landmarks, euclidean
 from subtui.model.arrays import Array
 from subtui.model.spec import Unit, parameter, registry
 
-Placer = Callable[[Array], Array]
+type Placer = Callable[[Array], Array]
 """From a line for each column to a line of x and a line of y."""
 
 

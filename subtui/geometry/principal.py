@@ -16,7 +16,7 @@ def principal(values: Array, most: int) -> tuple[Array, Array]:
         variances, axes = np.linalg.eigh(centred.T @ centred / rows)
         return variances[::-1][:most], axes[:, ::-1][:, :most]
     if rows <= _EXACT:
-        basis = np.linalg.qr((values - mean).T)[0]
+        basis: Array = np.linalg.qr((values - mean).T)[0]
     else:
         basis = np.random.default_rng(0).standard_normal((width, most + most // 3), np.float32)
         for _ in range(_PASSES):

@@ -19,7 +19,7 @@ _ALIGNED_ROWS = 200  # that two pictures are turned alike by
 _MAX_STRETCH = 2.0  # of one direction over the other, to fill the frame
 _LEAST_CELLS = 2  # from which a row's other cells are filled in, to flatten it
 
-Coordinates = Callable[[Array], Array]
+type Coordinates = Callable[[Array], Array]
 """From rows to float32, axes × rows; NaN in a row that cannot be drawn."""
 
 

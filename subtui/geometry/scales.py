@@ -42,7 +42,7 @@ class Axis:
     span: float
 
     @classmethod
-    def of(cls, prepared: Prepared, position: int, scale: Scale = Scale.AUTO) -> "Axis":
+    def of(cls, prepared: Prepared, position: int, scale: Scale = Scale.AUTO) -> Axis:
         key = Axis, position, scale
         if key not in prepared.made:
             prepared.made[key] = _fitted(prepared, position, scale)

@@ -7,7 +7,7 @@ import numpy as np
 
 from subtui.model.arrays import Array
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 def box(a: Point, b: Point) -> list[Point]:

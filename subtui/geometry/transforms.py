@@ -113,7 +113,7 @@ class Tamed:
         return np.where(np.abs(scaled - 0.5) <= 0.5, np.clip(values, self.low, self.high), values)
 
 
-Transform = Linear | Logarithmic | Ranked | Tamed
+type Transform = Linear | Logarithmic | Ranked | Tamed
 
 
 def tame_range(ordered: Array, clipped: float = _CLIPPED) -> tuple[float, float]:

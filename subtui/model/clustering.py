@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -22,9 +21,6 @@ MIXED = -2  # in several clusters
 NOT_ASSESSED = -3  # a cell that it takes to tell is empty
 OUTSIDE = -4  # blank, filtered out, outside a drill, or not marked
 
-P = TypeVar("P", bound=Provenance, covariant=True)
-Q = TypeVar("Q", bound=Provenance)
-
 
 @dataclass(frozen=True, eq=False)
 class Cluster:
@@ -36,7 +32,7 @@ class Cluster:
 
 
 @dataclass(frozen=True, eq=False)
-class Clustering(Generic[P]):
+class Clustering[P: Provenance]:
     """Clusters, which may overlap, among the rows of a `table`.
 
     `scope` has the rows that it speaks of, ascending, and `unassessed` those of them that could
@@ -144,14 +140,14 @@ def clusters_of(
     )
 
 
-def from_clusters(
+def from_clusters[Q: Provenance](
     name: str, clusters: Iterable[Cluster], provenance: Q, table: Table
 ) -> Clustering[Q]:
     """One that speaks of all the table's rows."""
     return Clustering(name, tuple(clusters), provenance, table, table.rows)
 
 
-def from_statuses(
+def from_statuses[Q: Provenance](
     name: str,
     statuses: Array,
     provenance: Q,

@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from subtui.model.arrays import Array
+from subtui.model.column import Column, Role
 from subtui.model.errors import InputError, UnknownColumnError, unknown
 from subtui.model.limits import MAX_EXPRESSION
-from subtui.model.table import Column, Role, Table, cached_by_table
+from subtui.model.table import Table, cached_by_table
 from subtui.model.text import count
 
 MAX_DEPTH = 50  # brackets, well inside Python's own limit

@@ -5,9 +5,7 @@ Whoever drives it can show the progress, use the partial results, or stop.
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -21,10 +19,10 @@ class Progress:
         return f"{self.stage} {self.done:,}/{self.total:,}" if self.total else self.stage
 
 
-Work = Generator[Progress, None, Result]
+type Work[Result] = Generator[Progress, None, Result]
 
 
-def converting(work: Work[Result], convert: Callable[[Any], Any]) -> Work[Result]:
+def converting[Result](work: Work[Result], convert: Callable[[Any], Any]) -> Work[Result]:
     """The same work, with each partial result passed through `convert`."""
     try:
         while True:
@@ -36,7 +34,7 @@ def converting(work: Work[Result], convert: Callable[[Any], Any]) -> Work[Result
         work.close()
 
 
-def finish(work: Work[Result], watch: Callable[[Progress], object] | None = None) -> Result:
+def finish[Result](work: Work[Result], watch: Callable[[Progress], object] | None = None) -> Result:
     """Run the work to its end. An exception from `watch` cancels it."""
     try:
         while True:

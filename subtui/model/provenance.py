@@ -88,12 +88,12 @@ class Imported:
 class Pruned:
     """The clusters `kept` of another clustering, and for each those that it `stands_for`."""
 
-    whole: "Provenance"
+    whole: Provenance
     kept: tuple[int, ...]
     stands_for: tuple[tuple[int, ...], ...]
 
 
-Provenance = Discovered | Run | FromColumn | Marked | Imported | Pruned
+type Provenance = Discovered | Run | FromColumn | Marked | Imported | Pruned
 
 
 def run_of(provenance: Provenance) -> Run | None:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from itertools import product
-from typing import Any, ClassVar, TypeVar, get_args
+from typing import Any, ClassVar, get_args
 
 from subtui.model.errors import InputError, unknown
 
@@ -112,14 +112,11 @@ class Unit:
         return f"{self.name}:{text}" if text else self.name
 
 
-U = TypeVar("U", bound=Unit)
-
-
-def registry(*units: type[U]) -> dict[str, type[U]]:
+def registry[U: Unit](*units: type[U]) -> dict[str, type[U]]:
     return {unit.name: unit for unit in units}
 
 
-def parse_sweep(text: str, units: Mapping[str, type[U]], kind: str) -> list[U]:
+def parse_sweep[U: Unit](text: str, units: Mapping[str, type[U]], kind: str) -> list[U]:
     """Every combination of a SPEC whose values may be lists, as in `clique:xi=5/10`."""
     name, _, rest = (part.strip() for part in text.partition(":"))
     if name.lower() not in units:
@@ -142,7 +139,7 @@ def parse_sweep(text: str, units: Mapping[str, type[U]], kind: str) -> list[U]:
     return [unit(**dict(zip(values, chosen, strict=True))) for chosen in product(*values.values())]
 
 
-def parse_spec(text: str, units: Mapping[str, type[U]], kind: str) -> U:
+def parse_spec[U: Unit](text: str, units: Mapping[str, type[U]], kind: str) -> U:
     first, *others = parse_sweep(text, units, kind)
     if others:
         raise InputError(f"a {kind} takes one value for each parameter, not a list")

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from subtui.model.arrays import Array
+from subtui.model.column import Column
 from subtui.model.errors import InputError, UnknownColumnError, unknown
 from subtui.model.expressions import MAX_DEPTH, Reader, unquoted
-from subtui.model.table import Column, Table
+from subtui.model.table import Table
 
 _COMPARE: dict[str, Callable[..., Any]] = {
     "<": operator.lt,
@@ -31,7 +32,7 @@ _STOPS = {*_COMPARE, *_AND, *_OR, "~", "(", ")", ",", ""}
 
 # The rows for which a test is true, and those for which it is false. As in SQL, a comparison
 # with an empty cell is neither.
-_Truth = tuple[Array, Array]
+type _Truth = tuple[Array, Array]
 
 
 def quoted(name: str) -> str:

@@ -19,7 +19,7 @@ class Ranks:
     width: Array
 
     @classmethod
-    def of(cls, values: Array) -> "Ranks":
+    def of(cls, values: Array) -> Ranks:
         """`values` has a line for each column."""
         order = np.argsort(values, axis=1)
         ordered, size = np.take_along_axis(values, order, 1), values.shape[1]
@@ -34,7 +34,7 @@ class Ranks:
         np.put_along_axis(width, order, (last - first) / filled, 1)
         return cls(low, width)
 
-    def __getitem__(self, lines: Array) -> "Ranks":
+    def __getitem__(self, lines: Array) -> Ranks:
         return Ranks(self.low[lines], self.width[lines])
 
     @property

@@ -42,7 +42,7 @@ class Hierarchy:
     seconds: float = 0.0
 
     @classmethod
-    def ungrouped(cls, found: Found, measure: Similarity) -> "Hierarchy":
+    def ungrouped(cls, found: Found, measure: Similarity) -> Hierarchy:
         """As if no two were alike: each level sets the next best subspace apart."""
         size = len(found)
         merges = [[i and size + i - 1, size - 1 - i, 1, i + 2] for i in range(size - 1)]

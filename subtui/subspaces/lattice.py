@@ -31,12 +31,12 @@ class Lookup:
     values: Array
 
     @classmethod
-    def of(cls, keys: Array, values: Array) -> "Lookup":
+    def of(cls, keys: Array, values: Array) -> Lookup:
         order = np.argsort(keys)
         return cls(keys[order], values[order])
 
     @classmethod
-    def empty(cls) -> "Lookup":
+    def empty(cls) -> Lookup:
         return cls(np.zeros(0, np.uint64), np.zeros(0))
 
     def get(self, keys: Array) -> tuple[Array, Array]:
@@ -47,7 +47,7 @@ class Lookup:
         known = self.keys[at] == keys
         return np.where(known, self.values[at], np.nan), known
 
-    def plus(self, keys: Array, values: Array) -> "Lookup":
+    def plus(self, keys: Array, values: Array) -> Lookup:
         return Lookup.of(np.append(self.keys, keys), np.append(self.values, values))
 
 

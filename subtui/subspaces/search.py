@@ -47,11 +47,11 @@ class Found:
     def index(self) -> dict[Subspace, int]:
         return {subspace: i for i, subspace in enumerate(self.subspaces)}
 
-    def thinned(self, most: int) -> "Found":
+    def thinned(self, most: int) -> Found:
         """The best `most` subspaces."""
         return replace(self, subspaces=self.subspaces[:most], scores=self.scores[:most])
 
-    def including(self, others: Mapping[Subspace, float]) -> "Found":
+    def including(self, others: Mapping[Subspace, float]) -> Found:
         scores = dict(others) | dict(zip(self.subspaces, self.scores, strict=True))
         listed, values = list(scores), np.array(list(scores.values()))
         order = np.argsort(-values, kind="stable")

@@ -58,7 +58,7 @@ class SubtuiApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False  # its key is in the keymap
     BINDINGS = bindings_of("terminal", priority=True)
 
-    def __init__(self, opener: Callable[[], "Opening"], look: Look) -> None:
+    def __init__(self, opener: Callable[[], Opening], look: Look) -> None:
         self._more_filters = [OnlyAscii()] if look.ascii else []
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.failure: Exception | None = None
@@ -99,7 +99,7 @@ class SubtuiApp(App[None], inherit_bindings=False):
         self.call_after_refresh(self.run_worker, self._open(), "opening")
 
     async def _open(self) -> None:
-        def read() -> "tuple[type[MainScreen], Opening]":
+        def read() -> tuple[type[MainScreen], Opening]:
             opening = self._opener()
             from subtui.tui.screen import MainScreen
 

@@ -41,7 +41,7 @@ class Desk(Screen[None], inherit_bindings=False):
 
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
-    app: "SubtuiApp"
+    app: SubtuiApp
 
     class Woken(Message):
         """A worker has posted something, or the state has changed."""

@@ -1,7 +1,7 @@
 """Questions, as modal screens. One whose answer raises InputError stays, and shows the cause."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 from textual import events, on
@@ -17,8 +17,6 @@ from subtui.model.spec import Unit, parse_spec, spell
 from subtui.model.text import printable
 from subtui.tui.lines import fit, width_of
 
-Value = TypeVar("Value")
-U = TypeVar("U", bound=Unit)
 _LISTED = 200  # choices; typing narrows them to any of the others
 
 
@@ -95,13 +93,13 @@ class Prompt(Dialog):
         self._on_text(self._field.value.strip())
 
 
-class Choice(NamedTuple, Generic[Value]):
+class Choice[Value](NamedTuple):
     name: str
     detail: str
     value: Value
 
 
-class Picker(Dialog, Generic[Value]):
+class Picker[Value](Dialog):
     """Typing narrows the choices. Text that matches none goes to `on_text`, if there is one."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -277,7 +275,7 @@ class Reader(Dialog):
         await self.query_one(VerticalScroll).run_action(action)
 
 
-def unit_picker(
+def unit_picker[U: Unit](
     ask: Callable[[Dialog], object],
     kind: str,
     units: Mapping[str, type[U]],

@@ -15,7 +15,7 @@ from textual.worker import WorkerError
 
 from subtui.model.limits import MAX_EXPRESSION
 
-Typed = events.Key | events.Paste
+type Typed = events.Key | events.Paste
 
 
 class Keyboard:

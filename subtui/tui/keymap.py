@@ -18,7 +18,7 @@ class Key(NamedTuple):
     hint: str = ""
 
 
-Keymap = Mapping[str, list[Key]]
+type Keymap = Mapping[str, list[Key]]
 """By view, or by one of the sections that hold in every view."""
 
 EVERYWHERE = ("moving", "rows", "groupings", "program")

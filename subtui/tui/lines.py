@@ -9,8 +9,8 @@ from rich.text import Text
 from subtui.model.text import printable
 from subtui.tui.pens import BOLD, DEFAULT, Pen, Pens, style
 
-Span = tuple[str, Pen]
-Line = Sequence[Span]
+type Span = tuple[str, Pen]
+type Line = Sequence[Span]
 
 
 def width_of(text: str) -> int:

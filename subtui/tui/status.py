@@ -57,7 +57,7 @@ def constraints(workspace: Workspace) -> list[str]:
     return found
 
 
-def facts(desk: "Desk", pens: Pens, width: int) -> Line:
+def facts(desk: Desk, pens: Pens, width: int) -> Line:
     workspace = desk.workspace
     table, mode = workspace.table, workspace.view.mode
     narrowed = "" if table.kept is None else f" of {len(table.filled_rows):,}"

@@ -43,7 +43,7 @@ class View(Container):
     has_plots: ClassVar[bool] = True
     is_detour: ClassVar[bool] = False  # whether other views lead here, and Esc back to them
 
-    def __init__(self, desk: "MainScreen", id: str) -> None:
+    def __init__(self, desk: MainScreen, id: str) -> None:
         super().__init__(id=id)
         self.desk: MainScreen = desk
         self.bench: Workbench = desk.bench

@@ -25,7 +25,7 @@ DISTANCES = {
 }
 MAX_TOPOLOGIES = 3000
 LANDMARKS = 500
-Between = Callable[[Array, Array], Array]
+type Between = Callable[[Array, Array], Array]
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,12 +28,12 @@ class Window:
     def world(self, x: float, y: float) -> tuple[float, float]:
         return self.x + (x - 0.5) / self.zoom, self.y + (y - 0.5) / self.zoom
 
-    def moved(self, x: float, y: float, zoom: float | None = None) -> "Window":
+    def moved(self, x: float, y: float, zoom: float | None = None) -> Window:
         zoom = min(256.0, max(1.0, zoom or self.zoom))
         half = 0.5 / zoom
         return Window(min(max(x, half), 1 - half), min(max(y, half), 1 - half), zoom)
 
-    def showing(self, x: float, y: float, margin: float = 0.0) -> "Window":
+    def showing(self, x: float, y: float, margin: float = 0.0) -> Window:
         """Moved as little as it takes to hold the point."""
         reach = (0.5 - margin) / self.zoom
         return self.moved(
@@ -69,7 +69,7 @@ class Dots:
     cell: Array
 
     @classmethod
-    def of(cls, points: Array, width: int, height: int, fill: float = 1.0) -> "Dots":
+    def of(cls, points: Array, width: int, height: int, fill: float = 1.0) -> Dots:
         """If over `fill` of the dots would be lit, sparse ones are thinned to show the density."""
         seen, x, y = grid_places(points, 2 * width, 4 * height)
         dot, cell = y * 2 * width + x, y // 4 * width + x // 2
@@ -83,7 +83,7 @@ class Dots:
         shade = np.searchsorted(steps, crowd) + (steps[-1] <= 2)
         return cls(lit, np.minimum(shade, SHADES - 1).reshape(height, width), seen, dot, cell)
 
-    def plus(self, points: Array, first: int) -> "Dots":
+    def plus(self, points: Array, first: int) -> Dots:
         """With more points, numbered from `first`, that light no dot unless they are forced to."""
         more = Dots.of(points, *self.shade.shape[::-1])
         pairs = (self.seen, more.seen + first), (self.dot, more.dot), (self.cell, more.cell)
@@ -108,7 +108,7 @@ def ink_cells(dots: Dots, codes: Array, size: int) -> Inked:
         only = np.full(shape, present[0] if len(present) else PLAIN)
         return Inked(only, np.zeros(shape, bool), dots.dot[:0])
     place = np.cumsum(totals > 0) - 1
-    counts = np.bincount(
+    counts: Array = np.bincount(
         dots.cell * len(present) + place[codes], minlength=dots.shade.size * len(present)
     )
     counts = counts.reshape(-1, len(present))

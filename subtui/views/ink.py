@@ -9,8 +9,9 @@ import numpy as np
 
 from subtui.model.arrays import Array
 from subtui.model.clustering import MIXED, NO_CLUSTER, Clustering, from_column
+from subtui.model.column import Role
 from subtui.model.provenance import Marked
-from subtui.model.table import Role, Table
+from subtui.model.table import Table
 from subtui.model.text import span
 from subtui.views.palette import RAMP, RAMP_ON_DARK
 
@@ -38,11 +39,11 @@ class Colouring:
         return np.concatenate([np.zeros(0, np.intp), *(_if_rare(rows, self) for rows in classes)])
 
     @classmethod
-    def none(cls, size: int) -> "Colouring":
+    def none(cls, size: int) -> Colouring:
         return cls("", np.broadcast_to(np.int32(NO_CLUSTER), size))
 
     @classmethod
-    def of_labels(cls, title: str, labels: Array, names: Sequence[str]) -> "Colouring":
+    def of_labels(cls, title: str, labels: Array, names: Sequence[str]) -> Colouring:
         """Past a dozen, the smallest classes share a colour."""
         if len(names) <= _DISTINCT:
             return cls(title, labels, names)
@@ -54,7 +55,7 @@ class Colouring:
         return cls(title, recode[labels], [*(names[i] for i in largest), others])
 
     @classmethod
-    def of_column(cls, table: Table, position: int) -> "Colouring":
+    def of_column(cls, table: Table, position: int) -> Colouring:
         """Its classes; or, for a measurement, ranges on an ordered ramp."""
         column = table.columns[position]
         is_measured = (
@@ -77,7 +78,7 @@ class Colouring:
         return cls(column.name, labels, names, (RAMP + steps).tolist(), edges)
 
     @classmethod
-    def of(cls, clustering: Clustering) -> "Colouring":
+    def of(cls, clustering: Clustering) -> Colouring:
         labels = np.where(clustering.statuses == MIXED, MIXED, clustering.statuses.clip(NO_CLUSTER))
         if isinstance(clustering.provenance, Marked) and len(clustering) <= MAX_CLASSES:
             return cls(clustering.name, labels, clustering.names, clustering.provenance.colours)

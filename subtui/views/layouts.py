@@ -18,7 +18,7 @@ class Layout:
     stress: float
 
     @classmethod
-    def framed(cls, points: Array, stress: float) -> "Layout":
+    def framed(cls, points: Array, stress: float) -> Layout:
         low, high = points.min(1, keepdims=True), points.max(1, keepdims=True)
         extent = np.maximum(high - low, max(float((high - low).max()) / 2, 1e-4))
         return cls(0.5 + 0.94 * (points - (low + high) / 2) / extent, stress)

@@ -18,8 +18,8 @@ from subtui.views.parallel import lines_to_draw
 
 _PLAIN, _FAINT, _SELECTED, _SEVERAL = 0x2F3945, 0xB5BBC3, 0xE0008A, 0x111111
 _TICKS = 7  # on an axis of a figure
-Legend = Sequence[tuple[str, int]]
-Ticks = Sequence[tuple[float, str]]
+type Legend = Sequence[tuple[str, int]]
+type Ticks = Sequence[tuple[float, str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ class Distributions:
     quantiles: Array
 
 
-Plot = Scatter | Parallels | Bars | Curve | Heatmap | Distributions
+type Plot = Scatter | Parallels | Bars | Curve | Heatmap | Distributions
 
 
 def _inked(ink: Ink, rows: Array) -> tuple[Array, Legend]:

@@ -22,7 +22,7 @@ class ColumnFilter:
     lacking: frozenset[int] = frozenset()
 
     @classmethod
-    def parse(cls, table: Table, text: str) -> "ColumnFilter":
+    def parse(cls, table: Table, text: str) -> ColumnFilter:
         """Names or globs, separated by commas or else by spaces; `-name` must be lacking."""
         names = {column.name.casefold() for column in table.columns}
         whole = "," in text or text.lstrip("+-").casefold() in names

@@ -6,12 +6,11 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work, finish
 
-Result = TypeVar("Result")
 _PROGRESS_INTERVAL = 0.1
 
 
@@ -59,7 +58,7 @@ class Background:
         while not self._posted.empty():
             self._posted.get()()
 
-    def start(
+    def start[Result](
         self,
         name: str,
         work: Work[Result],

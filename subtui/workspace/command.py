@@ -4,8 +4,9 @@ import shlex
 
 from subtui.files.options import ReadOptions
 from subtui.model.clustering import Clustering
+from subtui.model.column import Reason, Role
 from subtui.model.provenance import FromColumn, Imported, Run
-from subtui.model.table import Reason, Role, Table
+from subtui.model.table import Table
 from subtui.subspaces.scores import SCORES
 from subtui.subspaces.scores.label import Label
 from subtui.workspace.settings import Settings

@@ -20,7 +20,7 @@ from subtui.workspace import edits
 from subtui.workspace.jobs import Job, Update
 from subtui.workspace.state import MARKS, Key, Kind, Workspace
 
-Name = str | int
+type Name = str | int
 
 
 class NoPartsError(InputError):

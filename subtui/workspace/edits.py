@@ -7,9 +7,10 @@ import numpy as np
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.clustering import Clustering
+from subtui.model.column import Reason, Role
 from subtui.model.errors import InputError
 from subtui.model.expressions import with_derived
-from subtui.model.table import NO_ROWS, Reason, Role, Subspace
+from subtui.model.table import NO_ROWS, Subspace
 from subtui.model.text import unused_name
 from subtui.subspaces.scores.base import Score
 from subtui.subspaces.similarity import Similarity

@@ -60,7 +60,7 @@ class Update(NamedTuple):
     is_edit: bool = False
 
 
-Job = Work[None]
+type Job = Work[None]
 
 
 def require_numbers(workspace: Workspace) -> None:
@@ -275,7 +275,7 @@ def outliers(workspace: Workspace, pool: Pool) -> Work[Outliers]:
     return (yield from find_outliers(prepared, subspaces, pool))
 
 
-def read_clusterings(given: "str | Path", table: Table, as_truth: bool) -> list[Clustering]:
+def read_clusterings(given: str | Path, table: Table, as_truth: bool) -> list[Clustering]:
     """From a column, or from any kind of file: a workspace too."""
     if Path(given).suffix.lower() == SUFFIX:
         return saved.load_clusterings(Path(given), table)

@@ -101,4 +101,4 @@ def _without(marks: Marks, row_sets: list[Array]) -> list[Mark]:
 def _with_more(classes: list[Mark], clusters: list[Cluster], table: Table) -> Marks:
     used = {mark.colour for mark in classes if len(mark.cluster.rows)}
     free = (colour for colour in count() if colour not in used)
-    return marks_of([*classes, *map(Mark, clusters, free)], table)
+    return marks_of([*classes, *map(Mark, clusters, free, strict=False)], table)

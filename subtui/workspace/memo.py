@@ -4,12 +4,11 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from subtui.workspace.background import Background
 
-Result = TypeVar("Result")
-_Key = tuple[Hashable, ...]
+type _Key = tuple[Hashable, ...]
 _KEPT = 400
 _WORKERS = 2
 
@@ -49,11 +48,11 @@ class Memo:
         finally:
             self._is_waiting = before
 
-    def get(self, function: Callable[..., Result], *arguments: Hashable) -> Result | None:
+    def get[Result](self, function: Callable[..., Result], *arguments: Hashable) -> Result | None:
         """`function(*arguments)` if it is known; else None, and a later frame will have it."""
         return self.keyed((function, *arguments), lambda: function(*arguments))
 
-    def keyed(self, key: _Key, compute: Callable[[], Result]) -> Result | None:
+    def keyed[Result](self, key: _Key, compute: Callable[[], Result]) -> Result | None:
         if self._is_waiting and self._values.get(key) is None:
             self._values[key] = compute()
         if key in self._values:

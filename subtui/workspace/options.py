@@ -81,7 +81,7 @@ def checked(name: str, value: Any) -> Any:
     if name == "encoding":
         try:
             "".encode(value)
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(f"unknown encoding {value!r}") from None
         return codecs.lookup(value).name
     return value

@@ -1,7 +1,6 @@
 """What pictures of the workspace on screen show. The screen and its exports both ask here."""
 
 from functools import lru_cache, partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,9 +14,10 @@ from subtui.geometry.projection import Projection, project
 from subtui.geometry.scales import Scale
 from subtui.model.arrays import Array
 from subtui.model.clustering import Clustering
+from subtui.model.column import Role
 from subtui.model.errors import InputError
 from subtui.model.progress import Work, finish
-from subtui.model.table import Role, Subspace
+from subtui.model.table import Subspace
 from subtui.subspaces.grouping import Hierarchy
 from subtui.subspaces.scores.custom import Absent
 from subtui.subspaces.similarity import Topology
@@ -32,7 +32,6 @@ from subtui.workspace.workbench import SEARCHING, Workbench
 
 _GLANCED_AT = 4  # representatives; if none of them shows clusters, discovery is asked
 _OVERVIEW_COLUMNS = 12  # more take longer to prepare than the picture is worth
-Value = TypeVar("Value")
 
 
 def _ink(colouring: Colouring, selection: Selection) -> Ink:
@@ -45,7 +44,7 @@ def _captioned(projection: Projection) -> Projection:
     return projection
 
 
-def _outcome(work: Work[Value]) -> Value | InputError:
+def _outcome[Value](work: Work[Value]) -> Value | InputError:
     try:
         return finish(work)
     except InputError as error:

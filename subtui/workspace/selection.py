@@ -23,7 +23,7 @@ class Selection:
     size: int
 
     @classmethod
-    def empty(cls, size: int) -> "Selection":
+    def empty(cls, size: int) -> Selection:
         return cls(np.packbits(np.zeros(size, bool)), size)
 
     @property
@@ -39,7 +39,7 @@ class Selection:
     def count(self) -> int:
         return int(np.bitwise_count(self.packed).sum())
 
-    def changed(self, rows: Array, mode: Mode) -> "Selection":
+    def changed(self, rows: Array, mode: Mode) -> Selection:
         """Itself, if that changes nothing."""
         mask = np.zeros(self.size, bool) if mode is Mode.REPLACE else self.mask.copy()
         mask[rows] = mode is not Mode.SUBTRACT

@@ -89,7 +89,7 @@ class Workspace:
     reread: str = ""
 
     @classmethod
-    def of(cls, table: Table, settings: Settings, origin: Origin = Origin()) -> "Workspace":
+    def of(cls, table: Table, settings: Settings, origin: Origin = Origin()) -> Workspace:
         """With nothing found yet."""
         stage = Stage(Prepared(table, settings.prepare, settings.seed), settings)
         label = table.chosen_label
@@ -124,13 +124,13 @@ class Workspace:
         """The table before any drill, which is what clusterings are judged on."""
         return self.stages[0].prepared
 
-    def with_stage(self, **changes: Any) -> "Workspace":
+    def with_stage(self, **changes: Any) -> Workspace:
         return replace(self, stages=(*self.stages[:-1], replace(self.stage, **changes)))
 
-    def with_view(self, **changes: Any) -> "Workspace":
+    def with_view(self, **changes: Any) -> Workspace:
         return replace(self, view=replace(self.view, **changes))
 
-    def with_fitting_view(self) -> "Workspace":
+    def with_fitting_view(self) -> Workspace:
         """Without a focus or a colour in a column that is gone, or is no longer looked at."""
         view, columns = self.view, self.table.columns
         names = {column.name for column in columns}
@@ -231,4 +231,4 @@ class Workspace:
         ]
 
 
-Change = Callable[[Workspace], Workspace]
+type Change = Callable[[Workspace], Workspace]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
-from typing import Any, Concatenate, NamedTuple, ParamSpec
+from typing import Any, Concatenate, NamedTuple
 
 from subtui.algorithms.base import Algorithm
 from subtui.model.clustering import Clustering
@@ -22,7 +22,6 @@ SEARCHING, GROUPING, DISCOVERING = "searching", "grouping", "discovering"
 CORRECTING = "correcting"
 _UNDO_STEPS = 100
 _SEARCHERS = 4  # one for each depth that drills usually reach
-Arguments = ParamSpec("Arguments")
 
 
 class Needs(NamedTuple):
@@ -49,7 +48,7 @@ class Workbench:
         if (discovery := workspace.stage.discovery) and not discovery.complete:
             self._begun[DISCOVERING] = workspace.stage.discovery_task
 
-    def edit(
+    def edit[**Arguments](
         self,
         edit: Callable[Concatenate[Workspace, Arguments], Workspace],
         *args: Arguments.args,

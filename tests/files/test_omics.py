@@ -11,7 +11,7 @@ from scipy import sparse
 import subtui
 from subtui.api.request import Request
 from subtui.files import sparse as sparse_columns
-from subtui.model.table import Role
+from subtui.model.column import Role
 from subtui.workspace import saved
 from subtui.workspace.command import command_line
 from tests.files.reading import cells, exported, names, opened, read

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import subtui
+from subtui.model.column import Column, Role
 from subtui.model.errors import InputError
 from subtui.model.expressions import with_derived
-from subtui.model.table import Column, Role, Table
+from subtui.model.table import Table
 from subtui.workspace import saved
 
 A, B = np.array([1.0, -4, np.nan, 9]), np.array([2.0, 0, 3, 0.5])

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from subtui.model.column import Column, Role
 from subtui.model.errors import InputError
-from subtui.model.table import Column, Role, Table
+from subtui.model.table import Table
 from subtui.model.where import rows_where
 
 TABLE = Table(

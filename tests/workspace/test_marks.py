@@ -9,9 +9,9 @@ import pytest
 
 from subtui.api.request import Request
 from subtui.model.clustering import from_statuses
+from subtui.model.column import Role
 from subtui.model.errors import InputError
 from subtui.model.provenance import Imported
-from subtui.model.table import Role
 from subtui.parallel import Pool
 from subtui.workspace import edits, saved
 from subtui.workspace.selection import Mode

@@ -30,7 +30,7 @@ class Sample:
     marks: Array | None = None
 
     @classmethod
-    def draw(cls, prepared: Prepared, size: int, marks: Array | None = None) -> "Sample":
+    def draw(cls, prepared: Prepared, size: int, marks: Array | None = None) -> Sample:
         table = prepared.table
         holes = any(map(table.has_empty_cells, table.features))
         rows = prepared.independent[: size * (_SPARE_ROWS if holes else 1)]

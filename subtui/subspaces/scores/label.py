@@ -6,9 +6,9 @@ import numpy as np
 
 from subtui import kernels
 from subtui.model.arrays import Array
+from subtui.model.column import Reason, Role
 from subtui.model.errors import InputError
 from subtui.model.spec import parameter
-from subtui.model.table import Reason, Role
 from subtui.subspaces.scores.base import Sample, Score, Scorer
 
 _QUERIES = 240

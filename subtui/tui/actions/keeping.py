@@ -43,7 +43,7 @@ def _nothing() -> None:
 class Keeper:
     """`file` is the workspace's own, and `restored` the autosave that it came from."""
 
-    def __init__(self, desk: "Desk", file: Stamp | None, restored: Path | None) -> None:
+    def __init__(self, desk: Desk, file: Stamp | None, restored: Path | None) -> None:
         self.desk, self.bench = desk, desk.bench
         self.offers: list[Offer] = []
         session, workspace = desk.session, desk.workspace

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def ask_for_path(
-    desk: "Desk",
+    desk: Desk,
     title: str,
     ending: str,
     suffixes: Sequence[str],

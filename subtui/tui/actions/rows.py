@@ -6,8 +6,8 @@ import numpy as np
 
 from subtui.model.arrays import Array
 from subtui.model.clustering import from_column
+from subtui.model.column import Role
 from subtui.model.errors import InputError
-from subtui.model.table import Role
 from subtui.model.text import count
 from subtui.model.where import rows_where
 from subtui.tui.desk import Desk

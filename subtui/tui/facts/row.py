@@ -1,6 +1,7 @@
 """All the cells of one row."""
 
-from subtui.model.table import Column, Table
+from subtui.model.column import Column
+from subtui.model.table import Table
 from subtui.model.text import number
 from subtui.tui.dialogs import Reader
 

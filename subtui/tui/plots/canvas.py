@@ -47,7 +47,7 @@ class Canvas:
     y: int = 0
 
     @classmethod
-    def blank(cls, width: int, height: int, pens: Pens) -> "Canvas":
+    def blank(cls, width: int, height: int, pens: Pens) -> Canvas:
         shape = height, width
         return cls(np.full(shape, SPACE, np.uint32), np.full(shape, pens.text, np.int64), pens)
 
@@ -62,19 +62,19 @@ class Canvas:
     def __bool__(self) -> bool:
         return bool(self.chars.size)
 
-    def part(self, x: int, y: int, width: int = 9999, height: int = 9999) -> "Canvas":
+    def part(self, x: int, y: int, width: int = 9999, height: int = 9999) -> Canvas:
         x, y = max(x, 0), max(y, 0)
         area = slice(y, y + max(height, 0)), slice(x, x + max(width, 0))
         return replace(
             self, chars=self.chars[area], inks=self.inks[area], x=self.x + x, y=self.y + y
         )
 
-    def above(self, height: int) -> tuple["Canvas", "Canvas"]:
+    def above(self, height: int) -> tuple[Canvas, Canvas]:
         """Split into top and bottom; a negative height is the bottom part's."""
         height = height if height >= 0 else self.height + height
         return self.part(0, 0, height=height), self.part(0, height)
 
-    def columns(self, count: int) -> list["Canvas"]:
+    def columns(self, count: int) -> list[Canvas]:
         edges = [self.width * i // count for i in range(count + 1)]
         return [self.part(edges[i], 0, edges[i + 1] - edges[i]) for i in range(count)]
 

@@ -12,8 +12,9 @@ from subtui.geometry.prepare import Prepared
 from subtui.geometry.scales import Scale
 from subtui.geometry.transforms import MODES
 from subtui.model.arrays import Array
+from subtui.model.column import Role
 from subtui.model.errors import InputError
-from subtui.model.table import Role, Table, cached_by_table
+from subtui.model.table import Table, cached_by_table
 from subtui.model.text import count, span
 from subtui.tui.bindings import view_bindings
 from subtui.tui.dialogs import Picker, Reader
@@ -46,7 +47,7 @@ def _summary(prepared: Prepared, position: int) -> tuple[str, str]:
     column, values = prepared.table.columns[position], prepared.table.cells(position)
     if column.levels is not None:
         sizes = np.sort(np.bincount(values + 1)[1:])[::-1]
-        heights = _TALLEST * sizes[:_BINS] / max(sizes.max(initial=0), 1)
+        heights = _TALLEST * sizes[:_BINS] / sizes.max(initial=1)
         histogram = spark(heights) if column.role is Role.LABEL else ""
         return histogram, count(int(np.count_nonzero(sizes)), "value")
     extent = span(np.fmin.reduce(values), np.fmax.reduce(values))

@@ -28,7 +28,7 @@ from subtui.workspace import edits
 from subtui.workspace.workbench import SEARCHING, Needs
 
 _NOTHING = "Nothing beats chance: no view has clusters."
-_Card = tuple[int, int | None]
+type _Card = tuple[int, int | None]
 """A group, and one of its members or None for the group as a whole."""
 
 

@@ -24,7 +24,7 @@ class Heading(NamedTuple):
     bars: bool = False
 
 
-Cells = Callable[[int, int], Span]
+type Cells = Callable[[int, int], Span]
 
 
 def by_row(row: Callable[[int], Line]) -> Cells:

@@ -1,7 +1,6 @@
 """What the panes have in common."""
 
 from collections.abc import Callable
-from typing import ParamSpec
 
 from textual.content import Content
 from textual.message import Message
@@ -10,7 +9,6 @@ from textual.widget import Widget
 from subtui.model.text import printable
 from subtui.tui.pens import PENS, Pens
 
-Arguments = ParamSpec("Arguments")
 FAR = 10**9  # steps that reach the end of anything
 
 
@@ -31,7 +29,7 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
     def pens(self) -> Pens:
         return PENS[self.app.theme]
 
-    def tell(
+    def tell[**Arguments](
         self, action: Callable[Arguments, object], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> None:
         self.post_message(self.Changed(lambda: action(*args, **kwargs)))

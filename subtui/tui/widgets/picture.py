@@ -13,7 +13,7 @@ from subtui.tui.pens import REVERSE, UNDERLINE, style
 from subtui.tui.plots.canvas import SPACE, Canvas
 from subtui.tui.widgets.pane import Pane
 
-Pointer = Callable[[str, int, int], object]
+type Pointer = Callable[[str, int, int], object]
 """Gets "down", "drag" or "up", and the cell."""
 
 

@@ -24,12 +24,12 @@ class TabBar(Tabs, can_focus=False):
         super().__init__(*(Tab(Content(title), id=name) for name, title in titles.items()), id=id)
 
     @classmethod
-    def of_tabs(cls, keymap: Keymap) -> "TabBar":
+    def of_tabs(cls, keymap: Keymap) -> TabBar:
         keys = {key.action: " ".join(key.keys[:1]) for key in keymap["program"]}
         return cls({tab: f"{keys[f'open_{tab}']} {title_of(tab)}".strip() for tab in TABS}, "tabs")
 
     @classmethod
-    def of_views(cls, tab: str) -> "TabBar":
+    def of_views(cls, tab: str) -> TabBar:
         return cls({view: title_of(view) for view in TABS[tab]}, f"views-of-{tab}")
 
     @on(Tab.Clicked)

@@ -13,11 +13,12 @@ from subtui.files.options import ReadOptions
 from subtui.files.version1 import REREAD
 from subtui.geometry.methods import METHODS
 from subtui.model.clustering import Clustering
+from subtui.model.column import Reason, Role
 from subtui.model.errors import InputError
 from subtui.model.expressions import with_derived
 from subtui.model.provenance import Imported, run_of
 from subtui.model.spec import parse_spec
-from subtui.model.table import Reason, Role, Table
+from subtui.model.table import Table
 from subtui.model.text import count
 from subtui.model.where import rows_where
 from subtui.workspace.models import modelled, models_of

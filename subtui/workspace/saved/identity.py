@@ -8,7 +8,8 @@ import numpy as np
 from subtui.files.version1 import rows_as_first_read
 from subtui.geometry.prepare import scramble
 from subtui.model.arrays import Array
-from subtui.model.table import Role, Table, cached_by_table, fingerprint_of
+from subtui.model.column import Role
+from subtui.model.table import Table, cached_by_table, fingerprint_of
 from subtui.workspace.saved.records import Places, Record, rows_record
 
 _MOST_TRIED_CELLS = 3_000_000  # in seeking where a version 1 table ended: a few seconds

@@ -8,7 +8,7 @@ import numpy as np
 from subtui.model.arrays import Array
 from subtui.model.table import Subspace, Table
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 def require(condition: object) -> None:

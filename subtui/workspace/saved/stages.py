@@ -6,9 +6,10 @@ from subtui.discovery.own import SIMILARITIES
 from subtui.discovery.result import Alternative, Discovery
 from subtui.geometry.prepare import Prepared
 from subtui.geometry.transforms import MODES
+from subtui.model.column import Column, Reason, Role
 from subtui.model.provenance import Discovered
 from subtui.model.spec import parse_spec
-from subtui.model.table import Column, Reason, Role, Table
+from subtui.model.table import Table
 from subtui.subspaces.grouping import Hierarchy
 from subtui.subspaces.scores import SCORES
 from subtui.subspaces.scores.custom import Absent

@@ -7,7 +7,8 @@ import numpy as np
 from subtui.files.options import ReadOptions
 from subtui.files.sparse import Sparse
 from subtui.model.arrays import Array
-from subtui.model.table import Column, Role, Table
+from subtui.model.column import Column, Role
+from subtui.model.table import Table
 from subtui.workspace.saved.records import Record, require
 
 

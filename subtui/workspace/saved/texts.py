@@ -7,7 +7,8 @@ import pyarrow as pa
 
 from subtui.files.arrow import as_text, from_numpy, whole
 from subtui.files.originals import Kept, has_other_text, original_cells
-from subtui.model.table import Original, Table
+from subtui.model.column import Original
+from subtui.model.table import Table
 from subtui.workspace.saved.records import Record, require
 
 
