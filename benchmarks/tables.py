@@ -63,3 +63,21 @@ def sparse_cells(rows, columns, types=8, marks=200, block=2000):
             file[f"{name}/_index"] = [f"{name}{i}" for i in range(size)]
             file[name].attrs["_index"] = "_index"
     return path, labels
+
+
+def parquet_folder(rows, columns, file_rows=1_000_000):
+    """Files of doubles with two clusterings, sorted by the first; and the labels of both."""
+    from pyarrow import parquet
+
+    folder = FOLDER / f"{rows}x{columns}"
+    values, truths = planted(file_rows, columns)
+    order = np.argsort(truths[0], kind="stable")
+    files = rows // file_rows
+    taken = np.split(np.repeat(order, files), files)
+    for number, own in enumerate(taken):
+        if not (path := folder / f"part-{number}.parquet").exists():
+            folder.mkdir(exist_ok=True)
+            rng = np.random.default_rng(number)
+            lines = (line[own] + 0.01 * rng.standard_normal(file_rows) for line in values.T)
+            parquet.write_table(pa.table({f"c{j}": line for j, line in enumerate(lines)}), path)
+    return folder, [truth[np.concatenate(taken)] for truth in truths]

@@ -117,7 +117,7 @@ def apply(
         models, before, codes, notes = _models_in(saved)
         keep_codes = keep_codes or before.keep_codes
         read = replace(request.read, na=before.na + request.read.na, keep_codes=keep_codes)
-        table, origin = replace(request, read=read).plain(data)
+        table, origin = replace(request, read=read).plain(data, pool)
         with naming(data):
             table = with_sheets(table if keep_codes else without_known_codes(table, codes), read)
             table, faults = _derived_again(table, before.derive, read.derive)

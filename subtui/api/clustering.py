@@ -132,7 +132,7 @@ def cluster(
     if not (algorithms := algorithms_of(specs)):
         raise InputError(f"name an algorithm: {', '.join(ALGORITHMS)}")
     with request.working() as pool:
-        workspace = request.start(data).with_view(tab="results")
+        workspace = request.start(data, pool).with_view(tab="results")
         workspace = carry_out(
             jobs.cluster(workspace, pool, algorithms), workspace, progress, failures
         )

@@ -91,7 +91,7 @@ def cross(
     """Count the rows in each pair of clusters of two clusterings, given as `profile` takes one."""
     request = Request.of(locals())
     with request.working() as pool:
-        workspace, down = choose(request.open(data), first, pool, progress)
+        workspace, down = choose(request.open(data, pool), first, pool, progress)
         workspace, across = choose(workspace, second, pool, progress)
         pair = clustering_at(workspace, down), clustering_at(workspace, across)
         return CrossResult(workspace, jobs.cross(workspace, *pair))

@@ -1,5 +1,6 @@
 """How a table was read."""
 
+from contextlib import closing
 from typing import Any
 
 from subtui.api.options import Data, Files, Names, Scheduler, public
@@ -33,4 +34,6 @@ def describe(
     with_: Files | None = None,
 ) -> dict[str, Any]:
     """The number of rows, and each column's role, range and preparation."""
-    return description(Request.of(locals()).start(data).prepared)
+    request = Request.of(locals())
+    with closing(request.pool()) as pool:
+        return description(request.start(data, pool).prepared)

@@ -161,7 +161,7 @@ class DiscoveryResult(LabelledResult):
 
 def _is_large(path: Path) -> bool:
     with suppress(OSError):
-        return path.stat().st_size > _LARGE
+        return path.is_dir() or path.stat().st_size > _LARGE
     return False
 
 
@@ -204,6 +204,6 @@ def discover(
     with request.working() as pool:
         if isinstance(data, str | os.PathLike) and _is_large(Path(data)):
             threading.Thread(target=load_libraries).start()
-        workspace = request.start(data)
+        workspace = request.start(data, pool)
         workspace = carry_out(jobs.discover(workspace, pool), workspace, progress)
     return DiscoveryResult(workspace, levels, request.threads)

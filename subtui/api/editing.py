@@ -101,7 +101,7 @@ def edit(
     """
     request = Request.of(locals())
     with request.working() as pool:
-        workspace, key = choose(request.open(data), by, pool, progress)
+        workspace, key = choose(request.open(data, pool), by, pool, progress)
         if key.kind is Kind.COLUMN:  # the column itself stays as it is
             workspace = edits.add_result(workspace, clustering_at(workspace, key))
             key = Key(Kind.RESULT, workspace.results[-1].name)

@@ -119,7 +119,7 @@ def evaluate(
     """
     request = Request.of(locals())
     with request.working() as pool:
-        workspace = with_given(request.start(data), results, truth).with_view(tab="results")
+        workspace = with_given(request.start(data, pool), results, truth).with_view(tab="results")
         if not workspace.results:
             raise InputError("there is no clustering to evaluate")
         if prune:

@@ -94,6 +94,6 @@ def outliers(
     """Rank the rows by how odd they are in some few columns, and name those for the `top` ones."""
     request, most = Request.of(locals()), checked_top(top) or 20
     with request.working() as pool:
-        workspace = request.start(data)
+        workspace = request.start(data, pool)
         found = finish(jobs.outliers(workspace, pool), progress)
         return OutlierResult(workspace, found, found.oddest(most))

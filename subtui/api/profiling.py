@@ -171,7 +171,7 @@ def profile(
     if select is not None and by is not None:
         raise InputError("give either a clustering or a selection, not both")
     with request.working() as pool:
-        workspace = request.open(data)
+        workspace = request.open(data, pool)
         table = workspace.whole.table
         plotted = table.match(listed(plot))
         if select is None:

@@ -73,7 +73,7 @@ def report(
     request, algorithms = Request.of(locals()), algorithms_of(listed(cluster))
     check_target(path := Path(path), [], overwrite, (".html", ".htm"))
     with request.working() as pool:
-        workspace = with_given(request.open(data), listed(result), truth)
+        workspace = with_given(request.open(data, pool), listed(result), truth)
         check_target(path, workspace.inputs, overwrite)
         if not is_saved(data) or workspace.carried:
             workspace = carry_out(jobs.discover(workspace, pool), workspace, progress)

@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from subtui.api.options import Scheduler
+from subtui.api.options import Scheduler, Watcher
 from subtui.api.result import Result
 from subtui.files.options import ReadOptions
 from subtui.files.source import Source
 from subtui.files.tables import configure, plain_frame, read_plain, reading
 from subtui.model.column import Reason, Role
 from subtui.model.errors import InputError
+from subtui.model.progress import watched_by
 from subtui.model.table import Table
 from subtui.parallel import Pool, permitted_cores, plain_libraries
 from subtui.workspace import edits, saved
@@ -29,6 +30,7 @@ class Request:
     settings: Settings
     threads: int | None = None
     scheduler: Scheduler | None = None
+    watch: Watcher | None = None
     truth: str | None = None
     """If this names a text column, no clustering is built from that."""
 
@@ -41,6 +43,7 @@ class Request:
             settings=settings_from(arguments),
             threads=None if threads is None else checked("threads", threads),
             scheduler=arguments.get("scheduler"),
+            watch=arguments.get("progress"),
             truth=truth if isinstance(truth := arguments.get("truth"), str) else None,
         )
 
@@ -55,12 +58,12 @@ class Request:
     def working(self) -> Iterator[Pool]:
         pool = self.pool()
         try:
-            with plain_libraries():
+            with plain_libraries(), watched_by(self.watch):
                 yield pool
         finally:
             pool.close()
 
-    def plain(self, data: Any) -> tuple[Table, Origin]:
+    def plain(self, data: Any, pool: Pool) -> tuple[Table, Origin]:
         """The table before its options choose columns and rows, and where it came from."""
         if isinstance(data, Table):
             return data, Origin(None, self.read)
@@ -74,15 +77,19 @@ class Request:
             read = before.origin.read.narrowed_by(self.read)
             return before.whole.table, Origin(before.origin.path, read)
         if isinstance(data, Source):
-            return read_plain(data, self.read), Origin(None, self.read)
+            return read_plain(data, self.read, pool), Origin(None, self.read)
         if not isinstance(data, str | os.PathLike):
             return plain_frame(data, self.read), Origin(None, self.read)
         path = Path(data).absolute() if data != "-" and _can_be_read_again(Path(data)) else None
-        return read_plain(source_of(data), self.read), Origin(path, self.read)
+        return read_plain(source_of(data), self.read, pool), Origin(path, self.read)
 
-    def start(self, data: Any) -> Workspace:
-        """A table with no results yet. Of a saved workspace, only the table is taken."""
-        table, origin = self.plain(data)
+    def start(self, data: Any, pool: Pool | None = None) -> Workspace:
+        """A table with no results yet. Of a saved workspace, only the table is taken.
+
+        The `pool` makes the passes over a table that stays on disk; by default, threads do.
+        """
+        pool = pool or Pool(self.threads)
+        table, origin = self.plain(data, pool)
         with naming(data):
             table = configure(table, self.read)
         known = [
@@ -92,18 +99,23 @@ class Request:
         ]
         if known and table.features:
             table = table.with_roles(known, Role.LABEL, Reason.TRUTH_OPTION)
-        return Workspace.of(table, self.settings, origin)
+        return _sampled(Workspace.of(table, self.settings, origin), pool)
 
-    def open(self, data: Any) -> Workspace:
+    def open(self, data: Any, pool: Pool | None = None) -> Workspace:
         """A saved workspace with all its results, or else a table."""
         if not is_saved(data) and not isinstance(data, Result):
-            return self.start(data)
+            return self.start(data, pool)
         if self.read != ReadOptions() or replace(self.settings, groups=None) != Settings():
             raise InputError("a saved workspace keeps its own options for reading and searching")
-        workspace = _workspace_in(data)
+        workspace = _sampled(_workspace_in(data), pool or Pool(self.threads))
         if self.settings.groups:
             return edits.set_groups(workspace, workspace.prepared, self.settings.groups)
         return workspace
+
+
+def _sampled(workspace: Workspace, pool: Pool) -> Workspace:
+    workspace.prepared.hold_sample(pool)
+    return workspace
 
 
 def _can_be_read_again(path: Path) -> bool:

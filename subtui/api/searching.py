@@ -115,7 +115,7 @@ def search(
     """Find the subspaces in which rows group, and reduce them to a few different views."""
     request = Request.of(locals())
     with request.working() as pool:
-        workspace = request.start(data)
+        workspace = request.start(data, pool)
         job = jobs.search(workspace, Searcher(workspace.stage.search_task, pool))
         try:
             return SearchResult(carry_out(job, workspace, progress))

@@ -21,7 +21,8 @@ def describe(data: str, as_json: bool, **given: Any) -> None:
     from subtui.api import describing
     from subtui.export.description import columns_grid, headline
 
-    found = describing.describe(data, **given)
+    with output.Meter():
+        found = describing.describe(data, **given)
     if as_json:
         output.print_json(found)
         return

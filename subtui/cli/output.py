@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from subtui.model.progress import Progress
+from subtui.model.progress import Countdown, Progress, watched_by
 from subtui.model.text import count, listed, printable
 
 if TYPE_CHECKING:
@@ -101,25 +101,29 @@ class Meter:
         self._is_terminal = sys.stderr.isatty()
         self._due = time.monotonic() + (_BAR_DELAY if self._is_terminal else _LOG_INTERVAL)
         self._bar: bars.Progress | None = None
+        self._watching, self._clock = watched_by(self), Countdown()
 
     def __call__(self, progress: Progress) -> None:
+        left = self._clock.left(progress, time.monotonic())
         if time.monotonic() < self._due:
             return
         self._due = time.monotonic() + (_BAR_INTERVAL if self._is_terminal else _LOG_INTERVAL)
         if not self._is_terminal:
-            note(str(progress))
+            note(f"{progress}{left}")
             return
         with suppress(OSError):
             self._bar = self._bar or _started_bar()
             for task in self._bar.task_ids:  # a task that had a total cannot be without one again
                 self._bar.remove_task(task)
-            text = printable(str(progress))
+            text = printable(f"{progress}{left}")
             self._bar.add_task(text, total=progress.total or None, completed=progress.done)
 
     def __enter__(self) -> Meter:
+        self._watching.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._watching.__exit__(None, None, None)
         if self._bar:
             with suppress(OSError):
                 self._bar.stop()

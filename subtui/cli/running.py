@@ -75,7 +75,8 @@ def deliver[Made: "Result"](
         result = work(meter)
     output.note_reading(result.table, result.categories)
     if path:
-        remark = result.write(path, force, model_only)
+        with output.Meter():
+            remark = result.write(path, force, model_only)
         output.note("; ".join(filter(None, [f"saved {path}", remark])))
     if as_json:
         output.print_json(result.to_dict())

@@ -10,9 +10,11 @@ from subtui.discovery.frame import Frame
 from subtui.discovery.labels import cluster_count, one_hot, renumbered
 from subtui.discovery.mixture import SURE_ODDS, Mixture, fit_mixture
 from subtui.discovery.space import Space
+from subtui.disk import Batch, Pass
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER, NOT_ASSESSED, OUTSIDE
 from subtui.model.labeller import Labeller
+from subtui.model.progress import counted
 from subtui.model.table import Table
 from subtui.parallel import Pool
 
@@ -38,6 +40,11 @@ class MixtureLabeller:
     @property
     def names(self) -> list[str]:
         return self.coding.names
+
+    @property
+    def needed(self) -> list[str]:
+        known = self.coding.known
+        return list(dict.fromkeys([*self.names, *([known.column] if known else [])]))
 
     @property
     def numbers(self) -> list[str]:
@@ -139,12 +146,14 @@ def labeller_of(
 def label_rows(labeller: Labeller, table: Table, pool: Pool) -> Array:
     """Int16, a status for each row of the file."""
     step = max(1, min(_CHUNK_ROWS, _CHUNK_CELLS // len(labeller.names)))
-    chunks = np.split(table.rows, range(step, len(table.rows), step))
+    labelling = Pass(_label, labeller, step).over(table, table.positions(labeller.needed), pool)
     labels = np.full(table.size, OUTSIDE, np.int16)
-    labels[table.rows] = np.concatenate(list(pool.local(_label, (labeller, table), chunks)))
+    for rows, own in counted(
+        "labelling rows", labelling, len(table.rows), lambda each: len(each[0])
+    ):
+        labels[rows] = own
     return labels
 
 
-def _label(shared: tuple[Labeller, Table], rows: Array) -> Array:
-    labeller, table = shared
-    return labeller.label(table, rows)
+def _label(labeller: Labeller, batch: Batch) -> Array:
+    return labeller.label(batch.table, batch.table.rows).astype(np.int16)

@@ -54,6 +54,11 @@ class Version1Labeller:
         return self.record["names"]
 
     @property
+    def needed(self) -> Sequence[str]:
+        known = self.record["known"]
+        return list(dict.fromkeys([*self.names, *([known["column"]] if known else [])]))
+
+    @property
     def numbers(self) -> Sequence[str]:
         return self.names
 

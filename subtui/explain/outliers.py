@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from subtui import kernels
+from subtui.disk import Batch, Pass
 from subtui.explain.relations import linear_relations
-from subtui.geometry.prepare import Prepared
+from subtui.geometry.prepare import Prepared, Scale
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
@@ -85,7 +86,9 @@ class Outliers:
 
     def oddest(self, most: int) -> list[Outlier]:
         """Each with the fewest of its subspace's columns in which it is about as odd."""
-        scored = np.flatnonzero(~np.isnan(self.scores))
+        filled = self.scores[~np.isnan(self.scores)]
+        least = np.partition(filled, -most)[-most] if most < len(filled) else -np.inf
+        scored = np.flatnonzero(self.scores >= least)
         rows = scored[np.argsort(-self.scores[scored], kind="stable")[:most]]
         subspaces, found = list(self.gauges), dict[int, Subspace]()
         for place in np.unique(self.places[rows]).tolist():
@@ -115,26 +118,31 @@ class Outliers:
             gaps = _values(prepared, columns[:-1], rows)
             gaps -= _values(prepared, columns[:-1], np.array([outlier.row]))
             rows = rows[np.argsort(np.square(gaps).sum(axis=0))[: max(5, len(rows) // 40)]]
-        low, high = np.quantile(last.values[rows], [0.05, 0.95])
-        value, digits = last.values[outlier.row], digits_for(low, high)
+        low, high = np.quantile(last.store[rows], [0.05, 0.95])
+        value, digits = float(last.store[outlier.row]), digits_for(low, high)
         usual = f"{number(low, digits)} to {number(high, digits)}"
         said = f"{last.name} is {number(value, digits)}"
         if others:
-            cells = (f"{each.name} {number(each.values[outlier.row])}" for each in others[::-1])
+            cells = (
+                f"{each.name} {number(float(each.store[outlier.row]))}" for each in others[::-1]
+            )
             said += f" at {' and '.join(cells)}"
         if low < value < high:
             return f"{said}, in a gap between the others"
         return f"{said}, where {usual} is usual"
 
 
-def _values(prepared: Prepared, columns: Iterable[int], rows: Array) -> Array:
+def _values(prepared: Prepared, columns: Sequence[int], rows: Array) -> Array:
     """Float32, columns × rows: as prepared, but with no value clipped."""
+    cells = (prepared.table.columns[j].store[rows] for j in columns)
+    return _unclipped(map(prepared.scale, columns), cells, rows)
+
+
+def _unclipped(scales: Iterable[Scale], cells: Iterable[Array], rows: Array) -> Array:
     with np.errstate(over="ignore"):
         lines = [
-            prepared.transform(j).unclipped(
-                prepared.table.columns[j].store[rows], prepared.spread(j, rows)
-            )
-            for j in columns
+            scale.transform.unclipped(values, scale.spread(rows))
+            for scale, values in zip(scales, cells, strict=True)
         ]
     return np.clip(lines, -1e9, 1e9).astype(np.float32)
 
@@ -208,10 +216,12 @@ def _subspaces(prepared: Prepared, searched: Sequence[Subspace]) -> list[Subspac
     return list(dict.fromkeys([*((j,) for j in features), *several]))
 
 
-def _scored(shared: tuple[Prepared, Mapping[Subspace, _Gauge]], rows: Array) -> tuple[Array, Array]:
-    prepared, gauges = shared
-    line = {j: i for i, j in enumerate(prepared.table.features)}
-    values = _values(prepared, line, rows)
+def _scored(
+    shared: tuple[Mapping[int, Scale], Mapping[Subspace, _Gauge]], batch: Batch
+) -> tuple[Array, Array]:
+    (scales, gauges), rows = shared, batch.rows
+    line = {j: i for i, j in enumerate(scales)}
+    values = _unclipped(scales.values(), (column.values for column in batch.table.columns), rows)
     scores, places = np.zeros(len(rows), np.float32), np.zeros(len(rows), np.int32)
     for place, (subspace, gauge) in enumerate(gauges.items()):
         places[gauge.raise_scores(values[[line[j] for j in subspace]], scores)] = place
@@ -231,9 +241,10 @@ def find_outliers(prepared: Prepared, searched: Sequence[Subspace], pool: Pool) 
     if not gauges:
         raise InputError(f"it takes {_LEAST_ROWS} rows with a number that varies to tell odd ones")
     step = max(_FITTED_ROWS, _CHUNK_CELLS // len(table.features))
-    chunks = np.split(table.rows, range(step, len(table.rows), step))
+    scales = {j: prepared.scale(j) for j in table.features}
+    scoring, done = Pass(_scored, (scales, gauges), step), 0
     scores, places = np.full(table.size, np.nan, np.float32), np.zeros(table.size, np.int32)
-    for done, found in enumerate(pool.local(_scored, (prepared, gauges), chunks)):
-        scores[chunks[done]], places[chunks[done]] = found
-        yield Progress("scoring rows", done, len(chunks))
+    for rows, found in scoring.over(table, table.features, pool):
+        scores[rows], places[rows] = found
+        yield Progress("scoring rows", done := done + len(rows), len(table.rows))
     return Outliers(prepared, gauges, scores, places)

@@ -1,6 +1,6 @@
 """CSV that a spreadsheet shows and does not run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import IO
 
 import numpy as np
@@ -10,23 +10,21 @@ import pyarrow.compute as pc
 from subtui.files.arrow import Arrow, as_text, from_numpy, from_texts, matches, whole
 from subtui.model.text import MAY_RUN, inert
 
-_BATCH_CELLS = 4_000_000  # that are spelled out at a time
+_PROBED = 1000  # cells, to see whether a column's texts recur
 _NEGATIVE_NUMBER = r"^-[0-9.]+$"  # the commonest text with a sign, let through without Python
 
 
-def write_delimited(names: list[str], arrays: Sequence[Arrow], suffix: str, file: IO[bytes]) -> int:
-    """Returns how many cells were guarded."""
+def write_delimited(
+    names: list[str], batches: Iterable[Sequence[Arrow]], suffix: str, file: IO[bytes]
+) -> int:
+    """Each batch has some rows of every column. Returns how many cells were guarded."""
     separator = "\t" if suffix.lower() == ".tsv" else ","
     header, guarded = _fit_to_write(from_texts(names))
     file.write(separator.join(header.to_pylist()).encode() + b"\n")
     between, end, nothing = from_texts([separator, "\n", ""])
-    step = max(1, _BATCH_CELLS // len(arrays))
-    for start in range(0, len(arrays[0]), step):
-        columns = []
-        for array in arrays:
-            cells, changed = _fit_to_write(array[start : start + step])
-            columns.append(cells)
-            guarded += changed
+    for arrays in (batch for batch in batches if len(batch[0])):
+        columns, changed = zip(*map(_fit_to_write, arrays), strict=True)
+        guarded += sum(changed)
         lines = pc.binary_join_element_wise(*columns, between, null_handling="replace")
         lines = pc.binary_join_element_wise(lines, end, nothing)
         _, ends, data = lines.buffers()
@@ -34,11 +32,25 @@ def write_delimited(names: list[str], arrays: Sequence[Arrow], suffix: str, file
     return guarded
 
 
+def _fit_recurring(texts: Arrow) -> tuple[Arrow, int]:
+    """Looks at each text once, and at the cells again only if one has to be guarded."""
+    encoded = pc.dictionary_encode(texts)
+    levels, guarded = _guarded_and_quoted(encoded.dictionary)
+    return _guarded_and_quoted(texts) if guarded else (levels.take(encoded.indices), 0)
+
+
 def _fit_to_write(array: Arrow) -> tuple[Arrow, int]:
     """Guarded, and in quotes where they are needed; and how many were guarded."""
-    texts, guarded = whole(as_text(array)), 0
+    texts = whole(as_text(array))
     if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
         return texts, 0
+    if len(texts) > _PROBED and len(texts[:_PROBED].unique()) < _PROBED / 10:
+        return _fit_recurring(texts)
+    return _guarded_and_quoted(texts)
+
+
+def _guarded_and_quoted(texts: Arrow) -> tuple[Arrow, int]:
+    guarded = 0
     if (may_run := matches(texts, MAY_RUN)).any():
         mask = from_numpy(may_run & ~matches(texts, _NEGATIVE_NUMBER))
         before = texts.filter(mask).to_pylist()

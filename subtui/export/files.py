@@ -87,7 +87,7 @@ def write_frame(frame: DataFrame, path: Path) -> int:
             frame.to_parquet(file, index=False)
             return 0
         arrays = [field_of("", _flat(column)).array for _, column in frame.items()]
-        return write_delimited(list(frame.columns), arrays, path.suffix, file)
+        return write_delimited(list(frame.columns), [arrays], path.suffix, file)
 
 
 def _flat(column: Series) -> Series:

@@ -1,6 +1,6 @@
 """Between Arrow's arrays and numpy's, through their buffers: Arrow's own ways would load pandas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from subtui.model.arrays import Array
 
 type Arrow = Any
 """An Arrow array, whole or in chunks."""
+MOST_LISTED = 100_000  # texts that become Python's strings at once: some megabytes
 
 
 def chunks_of(array: Arrow) -> list[Arrow]:
@@ -37,6 +38,13 @@ def floats(array: Arrow) -> Array:
     return values
 
 
+def shared_floats(array: pa.Array) -> Array:
+    """As `floats`, but read-only where that saves the copy."""
+    if array.type != pa.float64() or array.null_count or not len(array):
+        return floats(array)
+    return np.frombuffer(array.buffers()[1], np.float64, len(array), 8 * array.offset)
+
+
 def flags(array: Arrow) -> Array:
     """Booleans, false where null."""
     return floats(array) == 1
@@ -59,8 +67,32 @@ def from_numpy(values: Array, empty: Array | None = None) -> Arrow:
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
 
 
+class Texts(Sequence[str]):
+    """Texts that stay in an Arrow array: Python's own take five times the memory."""
+
+    def __init__(self, array: pa.Array) -> None:
+        self.array = array.cast(pa.large_string())
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self.array[index]
+        return found.to_pylist() if isinstance(index, slice) else found.as_py()
+
+    def __iter__(self) -> Iterator[str]:
+        for start in range(0, len(self), MOST_LISTED):
+            yield from self[start : start + MOST_LISTED]
+
+
+def listed_texts(array: pa.Array) -> Sequence[str]:
+    return Texts(array) if len(array) > MOST_LISTED else array.to_pylist()
+
+
 def from_texts(texts: Sequence[str], empty: Array | None = None) -> Arrow:
     """What is not Unicode in them, such as half of a surrogate pair, becomes a question mark."""
+    if isinstance(texts, Texts) and empty is None:
+        return texts.array
     encoded = [text.encode(errors="replace") for text in texts]
     ends = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
     buffers = [_validity(empty), pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]

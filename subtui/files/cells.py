@@ -13,11 +13,13 @@ from subtui.files.arrow import as_text, flags, from_numpy, is_text, matches
 from subtui.files.converting import Spelling, to_column
 from subtui.files.ending import TAIL_COLUMNS, TAIL_ROWS, rows_before_footer
 from subtui.files.fields import Cells, Field, Text
+from subtui.files.large.shelved import Shelved
 from subtui.files.options import ReadOptions, check_size
 from subtui.files.sparse import Sparse
 from subtui.model.arrays import Array
 from subtui.model.column import Column
 from subtui.model.errors import InputError
+from subtui.model.progress import counted
 from subtui.model.table import NO_ROWS
 from subtui.model.text import encodable
 from subtui.parallel import Pool
@@ -25,6 +27,7 @@ from subtui.parallel import Pool
 NO_ROWS_IN_FILE = "the file has a header but no rows"
 _THREADED_ROWS = 100_000  # below this, threads cost more than they save
 _RELEASED_ROWS, _RELEASED_COLUMNS = 500_000, 8  # how often Arrow is asked to give memory back
+_SHELVED_THREADS = 2  # each may hold a whole column of text
 _VOTING_CELLS = 200  # of a column, on the decimal mark
 
 
@@ -35,7 +38,7 @@ def to_columns(cells: Cells, options: ReadOptions, keeps_words: bool = False) ->
     """
     if not cells.fields or not (size := len(cells.fields[0].array)):
         raise InputError(NO_ROWS_IN_FILE)
-    dense = sum(not isinstance(field.array, Sparse) for field in cells.fields)
+    dense = sum(not isinstance(field.array, Sparse | Shelved) for field in cells.fields)
     check_size(size, len(cells.fields), size * dense)
     decimal = options.decimal or cells.decimal or _decimal_mark(cells)
     spelling = Spelling(decimal, options.na, keeps_words)
@@ -53,11 +56,11 @@ def _decimal_mark(cells: Cells) -> str:
     columns = []
     for field in cells.fields:
         if field.text is not Text.TYPED and is_text(field.array):
-            has_mark = matches(field.array, "[.,]")
+            has_mark = matches(texts := field.array[:], "[.,]")
             if field.typed_numbers is not None:
                 has_mark &= ~field.typed_numbers
             rows = np.flatnonzero(has_mark)[:_VOTING_CELLS]
-            columns.append(field.array.take(from_numpy(rows)).to_pylist())
+            columns.append(texts.take(from_numpy(rows)).to_pylist())
     return numbers.decimal_mark(columns, cells.is_point_usual) or "."
 
 
@@ -68,14 +71,18 @@ def _converted(fields: list[Field], spelling: Spelling) -> list[Column]:
     def convert(_: None, j: int) -> Column:
         field = fields[j]
         column = to_column(replace(field, name=_tidy(field.name)), spelling)
-        if not isinstance(field.array, Sparse) and pa.types.is_floating(field.array.type):
+        if not isinstance(field.array, Sparse | Shelved) and pa.types.is_floating(field.array.type):
             fields[j] = replace(field, array=None)
         if size > _RELEASED_ROWS and j % _RELEASED_COLUMNS == _RELEASED_COLUMNS - 1:
             pa.default_memory_pool().release_unused()
         return column
 
-    with closing(Pool(pa.cpu_count() if size > _THREADED_ROWS else 1)) as pool:
-        return list(pool.local(convert, None, range(len(fields))))
+    threads = pa.cpu_count() if size > _THREADED_ROWS else 1
+    if any(isinstance(field.array, Shelved) for field in fields):
+        threads = min(threads, _SHELVED_THREADS)
+    with closing(Pool(threads)) as pool:
+        columns = pool.local(convert, None, range(len(fields)))
+        return list(counted("checking columns", columns, len(fields) * (size > _RELEASED_ROWS)))
 
 
 def _tidy(name: str) -> str:
@@ -92,7 +99,7 @@ def _sheet_columns(cells: Cells, spelling: Spelling) -> list[Column]:
     columns = _converted(fields, spelling)
     if (end := rows_before_footer(columns, tail, cells.notes)) == size:
         return columns
-    cells.footer.update({each.name: each.values[end:] for each in columns if each.numeric})
+    cells.footer.update({each.name: each.store[end:] for each in columns if each.numeric})
     return [
         replace(column, store=column.values[:end])
         if field.array is None
@@ -105,7 +112,8 @@ def _cut(field: Field, size: int) -> Field:
     if size == len(field.array):
         return field
     typed = None if field.typed_numbers is None else field.typed_numbers[:size]
-    return replace(field, array=field.array[:size], typed_numbers=typed)
+    array = field.array.head(size) if isinstance(field.array, Shelved) else field.array[:size]
+    return replace(field, array=array, typed_numbers=typed)
 
 
 def _rows_to_last_filled(fields: Sequence[Field]) -> int:
@@ -129,7 +137,7 @@ def blank_rows(columns: Sequence[Column]) -> Array:
         return NO_ROWS
     rows = np.flatnonzero(columns[0].empty)
     for column in columns[1:]:
-        rows = rows[column.take(rows).empty]
+        rows = rows[column.take(rows).empty] if len(rows) else rows
     if len(rows) == columns[0].size:
         raise InputError(NO_ROWS_IN_FILE)
     return rows

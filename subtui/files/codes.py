@@ -39,7 +39,7 @@ def without_code(column: Column, code: float) -> Column:
     if not len(rows := np.flatnonzero(cells)):
         return column
     note = f"{code:.15g} read as empty in {count(len(rows), 'cell')}; --keep-codes keeps it"
-    codes = (*column.codes, Emptied(code, rows, float(column.values[rows[0]])))
+    codes = (*column.codes, Emptied(code, rows.astype(np.int32), float(column.store[rows[:1]][0])))
     return replace(emptied(column, cells), notes=(*column.notes, note), codes=codes)
 
 
@@ -52,11 +52,12 @@ def without_known_codes(table: Table, known: Mapping[str, Sequence[float]]) -> T
     return replace(table, columns=tuple(columns))
 
 
-def with_codes(column: Column) -> Array:
+def with_codes(column: Column, span: slice = slice(None)) -> Array:
     """Its values before any code was emptied."""
-    values = column.values.copy() if column.codes else column.values
+    values = column.store[span].copy() if column.codes else column.store[span]
+    start, stop, _ = span.indices(column.size)
     for each in column.codes:
-        values[each.rows] = each.value
+        values[each.rows[(start <= each.rows) & (each.rows < stop)] - start] = each.value
     return values
 
 
@@ -74,7 +75,8 @@ def _far_nines(column: Column) -> dict[float, int]:
     """The codes at either end of its values, and how many cells have each."""
     if not any(map(_as_nines, column.extent)):
         return {}
-    distinct, cells = np.unique(column.values[~column.empty], return_counts=True)
+    values = column.values
+    distinct, cells = np.unique(values[~np.isnan(values)], return_counts=True)
     start, stop = 0, len(distinct)
     while start < stop and distinct[start] < 0 and _as_nines(distinct[start]):
         start += 1

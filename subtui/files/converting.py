@@ -9,19 +9,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from subtui.disk import OnDisk
 from subtui.files import numbers
 from subtui.files.arrow import (
+    MOST_LISTED,
     Arrow,
     as_text,
     coded,
     flags,
     floats,
+    from_numpy,
     from_texts,
     is_text,
+    listed_texts,
     matches,
 )
 from subtui.files.fields import EXACT_WHOLE, Field, Text
-from subtui.files.originals import Kept, KeptText, Retyped, cleaned_cells
+from subtui.files.large.shelved import Shelved
+from subtui.files.originals import Cleaned, Kept, KeptText, Retyped, cleaned_cells
 from subtui.files.sparse import Sparse
 from subtui.model.arrays import Array
 from subtui.model.column import Column, Role
@@ -41,6 +46,11 @@ class Spelling:
     na: tuple[str, ...] = ()
     keeps_words: bool = False
 
+    @property
+    def parsed_as_empty(self) -> list[str]:
+        """The spellings of an empty cell that Arrow's parser is told of."""
+        return [*(form for word in numbers.EMPTY for form in (word, word.upper())), "NaN", *self.na]
+
     def blanks(self, levels: Arrow, usual: bool) -> Array:
         """Which of the texts stand for an empty cell; by the user's words, and the `usual` ones."""
         words = ("", *self.na, *(numbers.EMPTY if usual else ()))
@@ -49,12 +59,44 @@ class Spelling:
 
 
 def to_column(field: Field, spelling: Spelling) -> Column:
-    column = _converted(field, spelling)
+    shelved = isinstance(field.array, Shelved)
+    column = _from_shelf(field, spelling) if shelved else _converted(field, spelling)
     if column.numeric:
         column = _without_non_numbers(column, spelling)
     _ = column.missing  # counted while the values are in the processor's cache
     column = column.changed(original=field.original or column.original, declared=field.declared)
     return column.given(*field.role) if field.role else column
+
+
+def _from_shelf(field: Field, spelling: Spelling) -> Column:
+    """Plain numbers stay on disk. Any other column is read whole, to see what it is."""
+    shelved: Shelved = field.array
+    if survey := shelved.survey:
+        is_inexact = pa.types.is_integer(shelved.type) and (
+            max(-survey.low, survey.high) >= EXACT_WHOLE
+        )
+        if not is_inexact:
+            plain = _converted(replace(field, array=shelved[:0]), spelling)
+            return replace(plain, store=shelved.numbers(), original=plain.original and shelved)
+    cells = shelved[:]
+    if field.text is Text.UNTYPED and (values := _plain_floats(field, cells, spelling)) is not None:
+        return Column(field.name, shelved.shelf.keep(values))
+    column = _converted(replace(field, array=cells), spelling)
+    store = shelved.shelf.keep(column.values) if column.numeric else column.store
+    return replace(column, store=store, original=column.original and shelved)
+
+
+def _plain_floats(field: Field, cells: Arrow, spelling: Spelling) -> Array | None:
+    """What Arrow's parser makes of a column that it was to read as floats, if it can."""
+    if not field.original:
+        return None
+    cells = pc.if_else(pc.is_in(cells, from_texts(spelling.parsed_as_empty)), None, cells)
+    if spelling.decimal != ".":
+        cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), spelling.decimal, ".")
+    with suppress(pa.ArrowInvalid):
+        values = floats(pc.utf8_trim(cells, " \t"))
+        return None if (np.abs(values) >= EXACT_WHOLE).any() else values
+    return None
 
 
 def _converted(field: Field, spelling: Spelling) -> Column:
@@ -109,7 +151,7 @@ def _uses(codes: Array, blank: Array) -> Array:
 def _from_typed_text(field: Field, spelling: Spelling) -> Column:
     codes, levels = coded(as_text(field.array))
     uses = _uses(codes, spelling.blanks(levels, usual=False))
-    column = _as_text(field.name, levels.to_pylist(), codes, uses, folds=False)
+    column = _as_text(field.name, levels, codes, uses, folds=False)
     if field.declared or pa.types.is_dictionary(field.array.type):
         column = _numbered_classes(column)
     elif is_text(field.array) and _spell_numbers(levels[:_PROBED].to_pylist()):
@@ -158,7 +200,7 @@ def _from_writing(field: Field, spelling: Spelling) -> Column:
         return replace(column, original=written)
     if field.text is Text.MIXED:
         uses = _uses(codes, spelling.blanks(levels, usual=False))
-    column = _as_text(field.name, levels.to_pylist(), codes, uses, field.text is Text.UNTYPED)
+    column = _as_text(field.name, levels, codes, uses, field.text is Text.UNTYPED)
     is_changed = is_trimmed or len(column.levels or ()) < len(levels)
     return replace(column, original=written) if is_changed else column
 
@@ -236,8 +278,11 @@ def parsed(texts: Arrow, decimal: str) -> Array:
     return values
 
 
-def _as_text(name: str, levels: list[str], codes: Array, uses: Array, folds: bool) -> Column:
+def _as_text(name: str, texts: Arrow, codes: Array, uses: Array, folds: bool) -> Column:
     """Levels in sorted order. If it `folds`, `Male` and `MALE` are one category."""
+    if len(texts) > MOST_LISTED:
+        return _as_names(name, texts, codes, uses)
+    levels = texts.to_pylist()
     are_categories = len(levels) <= _MOST_FOLDED and 2 * len(levels) <= len(codes)
     keys = list(map(_folded, levels)) if folds and are_categories else levels
     spelling = {keys[i]: levels[i] for i in np.argsort(uses, kind="stable") if uses[i]}
@@ -246,6 +291,15 @@ def _as_text(name: str, levels: list[str], codes: Array, uses: Array, folds: boo
     merged = int(np.count_nonzero(uses)) - len(place)
     notes = (f"merged {count(merged, 'spelling')} of the same word",) if merged else ()
     return Column(name, recode[codes], [spelling[key] for key in place], Role.LABEL, notes=notes)
+
+
+def _as_names(name: str, texts: Arrow, codes: Array, uses: Array) -> Column:
+    """As `_as_text`, for more texts than Python should hold."""
+    order = floats(pc.sort_indices(texts)).astype(np.int32)
+    order = order[uses[order] > 0]
+    recode = np.full(len(texts) + 1, -1, np.int32)
+    recode[order] = np.arange(len(order), dtype=np.int32)
+    return Column(name, recode[codes], listed_texts(texts.take(from_numpy(order))), Role.LABEL)
 
 
 def _folded(word: str) -> str:
@@ -282,5 +336,6 @@ def emptied(column: Column, cells: Array) -> Column:
     """With these cells empty for the analysis, but not for an export."""
     if not cells.any():
         return column
-    original = column.original or Kept(cleaned_cells(column))
-    return replace(column, store=np.where(cells, np.nan, column.values), original=original)
+    store = column.store
+    store = store.without(cells) if isinstance(store, OnDisk) else np.where(cells, np.nan, store[:])
+    return replace(column, store=store, original=column.original or Cleaned(column))

@@ -12,7 +12,7 @@ from subtui.model.column import Column
 
 TAIL_ROWS, TAIL_COLUMNS = 12, 50  # that are looked at
 _LEAST_ROWS = 2  # to be summed up; twice that where no word says so
-_JUDGED = 12  # numbers of a row
+_JUDGED, _JUDGED_CELLS = 12, 40_000_000  # numbers of a row; fewer if their columns fill 300 MB
 _SUM_ERROR = 1e-3  # relative; the rows may have been rounded after they were added up
 _NAMED_SUM_ERROR = 1e-2  # official tables round more boldly
 # The most that a match may owe to chance. Only an odd row comes near a sum, but many near a mean.
@@ -93,8 +93,9 @@ def _is_remark(row: int, lines: dict[int, list[str]]) -> bool:
 
 def _sums_up(columns: Sequence[Column], row: int, end: int, line: list[str]) -> bool:
     """Whether the row's numbers follow from those of the rows before `end`."""
-    numbers = [c for c in columns[:TAIL_COLUMNS] if c.numeric and not np.isnan(c.values[row])]
-    pairs = [(float(c.values[row]), _filled(c, end)) for c in numbers[:_JUDGED]]
+    numbers = [c for c in columns[:TAIL_COLUMNS] if c.numeric and not np.isnan(c.store[row])]
+    judged = numbers[: np.clip(_JUDGED_CELLS // end, 3, _JUDGED)]
+    pairs = [(float(c.store[row]), _filled(c, end)) for c in judged]
     if not (pairs := [(value, above) for value, above in pairs if len(above)]):
         return False
     with np.errstate(all="ignore"):
@@ -104,7 +105,7 @@ def _sums_up(columns: Sequence[Column], row: int, end: int, line: list[str]) -> 
 
 
 def _filled(column: Column, end: int) -> Array:
-    values = column.values[:end]
+    values = column.store[:end]
     return values[~np.isnan(values)] if column.missing else values
 
 

@@ -27,7 +27,7 @@ class Text(Enum):
 
 @dataclass(frozen=True)
 class Field:
-    """One column. `array` is Arrow's, or a `Sparse` one."""
+    """One column. `array` is Arrow's, or a `Sparse` or a `Shelved` one."""
 
     name: str
     array: Arrow

@@ -10,6 +10,7 @@ from subtui.files.options import ReadOptions
 from subtui.files.source import Source
 from subtui.files.workbook import read_workbook
 from subtui.model.errors import InputError
+from subtui.parallel import Pool
 
 _READERS = {
     b"\x93NUMPY": typed.read_npy,
@@ -24,9 +25,9 @@ _REFUSED = {
 }
 
 
-def read_cells(source: Source, options: ReadOptions) -> Cells:
+def read_cells(source: Source, options: ReadOptions, pool: Pool) -> Cells:
     if source.is_folder:
-        return typed.read_parquet_folder(source, options)
+        return typed.read_parquet_folder(source, options, pool)
     source = source.ready()
     with source.open() as stream:
         start = stream.read(8)
@@ -38,7 +39,7 @@ def read_cells(source: Source, options: ReadOptions) -> Cells:
             return reader(source, options)
     # PAR1 is also a gene, which a text file may begin with.
     if start.startswith(b"PAR1") and (source.suffix in typed.PARQUET_SUFFIXES or start[4:5] < b" "):
-        return typed.read_parquet(source, options)
+        return typed.read_parquet(source, options, pool)
     lines = head(source, options.encoding)
     if (source.suffix == ".arff" and lines) or is_arff(lines):
         return read_arff(source, options)

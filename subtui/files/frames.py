@@ -136,12 +136,22 @@ def field_of(name: str, line: Any) -> Field:
 
 def arrow_fields(table: pa.Table) -> list[Field]:
     """What pandas stored as its index names the rows."""
-    index, fields = _pandas_index(table), []
-    for each in index:
-        if isinstance(each, dict) and each["name"] is not None:  # a range is stored in no column
-            numbers = np.arange(table.num_rows) * each["step"] + each["start"]
-            if len(range(each["start"], each["stop"], each["step"])) == table.num_rows:
+    return range_fields(table.schema, table.num_rows) + column_fields(table)
+
+
+def range_fields(schema: pa.Schema, size: int) -> list[Field]:
+    """An index of pandas that is a range is stored in no column."""
+    fields = []
+    for each in _pandas_index(schema):
+        if isinstance(each, dict) and each["name"] is not None:
+            numbers = np.arange(size) * each["step"] + each["start"]
+            if len(range(each["start"], each["stop"], each["step"])) == size:
                 fields.append(Field(str(each["name"]), from_numpy(numbers), role=INDEX))
+    return fields
+
+
+def column_fields(table: pa.Table) -> list[Field]:
+    index, fields = _pandas_index(table.schema), []
     for name, array in zip(table.column_names, table.columns, strict=True):
         if (is_unnamed := name.startswith("__index_level_") or not name) or name in index:
             fields.append(Field("" if is_unnamed else name, array, role=INDEX))
@@ -151,9 +161,9 @@ def arrow_fields(table: pa.Table) -> list[Field]:
     return fields
 
 
-def _pandas_index(table: pa.Table) -> list[Any]:
+def _pandas_index(schema: pa.Schema) -> list[Any]:
     try:
-        return list((table.schema.pandas_metadata or {}).get("index_columns", ()))
+        return list((schema.pandas_metadata or {}).get("index_columns", ()))
     except ValueError, AttributeError:
         return []
 

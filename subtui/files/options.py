@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from subtui.model.errors import InputError
+from subtui.model.limits import MAX_CELLS
 
-MAX_ROWS = 50_000_000
+MAX_ROWS = 200_000_000  # each takes about 80 bytes of memory, even if its cells are on disk
 MAX_COLUMNS = 100_000
-MAX_CELLS = 1_000_000_000
 MAX_UNPACKED = 16 << 30
 MAX_WORKBOOK = 2 << 30  # unpacked; its cells become Python objects
 MAX_LINE = 16 << 20

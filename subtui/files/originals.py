@@ -1,7 +1,7 @@
 """The cells as they were read. Cleaning serves the analysis; exports give these."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -9,18 +9,39 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from subtui.files.arrow import Arrow, as_text, coded, decoded, flags, from_numpy, from_texts
+from subtui.files.arrow import (
+    Arrow,
+    as_text,
+    coded,
+    decoded,
+    flags,
+    from_numpy,
+    from_texts,
+    listed_texts,
+)
 from subtui.model.arrays import Array
 from subtui.model.column import Column, Role
 from subtui.model.table import Table
+
+_ALL = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
 class Kept:
     array: Arrow
 
-    def cells(self) -> Arrow:
-        return self.array
+    def cells(self, span: slice = _ALL) -> Arrow:
+        return self.array[span]
+
+
+@dataclass(frozen=True, eq=False)
+class Cleaned:
+    """The values of a column as it was before more was done to it."""
+
+    column: Column
+
+    def cells(self, span: slice = _ALL) -> Arrow:
+        return cleaned_cells(self.column.take(span))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +49,8 @@ class KeptText:
     codes: Array
     levels: Arrow
 
-    def cells(self) -> Arrow:
-        return decoded(self.codes, self.levels)
+    def cells(self, span: slice = _ALL) -> Arrow:
+        return decoded(self.codes[span], self.levels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +60,15 @@ class Retyped:
     values: Array
     kind: pa.DataType
 
-    def cells(self) -> Arrow:
-        return from_numpy(self.values, np.isnan(self.values)).cast(self.kind)
+    def cells(self, span: slice = _ALL) -> Arrow:
+        return from_numpy(self.values[span], np.isnan(self.values[span])).cast(self.kind)
 
 
 class Parser(Protocol):
     def texts(self, positions: Sequence[int]) -> list[Arrow]: ...
+
+    def text_batches(self, positions: Sequence[int], step: int) -> Iterator[list[Arrow]]:
+        """As `texts`, `step` rows at a time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +78,8 @@ class Unparsed:
     parser: Parser
     position: int
 
-    def cells(self) -> Arrow:
-        return self.parser.texts([self.position])[0]
+    def cells(self, span: slice = _ALL) -> Arrow:
+        return self.parser.texts([self.position])[0][span]
 
 
 def has_other_text(column: Column) -> bool:
@@ -79,22 +103,28 @@ def cleaned_cells(column: Column) -> Arrow:
 
 def original_cells(columns: Sequence[Column]) -> list[Arrow]:
     """An array for each. A file is read at most once."""
-    wanted = defaultdict(list)
+    return next(original_batches(columns, columns[0].size)) if columns else []
+
+
+def original_batches(columns: Sequence[Column], step: int) -> Iterator[list[Arrow]]:
+    """As `original_cells`, `step` rows at a time."""
+    size, wanted = columns[0].size, defaultdict(list)
     for column in columns:
         if isinstance(column.original, Unparsed):
             wanted[column.original.parser].append(column.original.position)
-    texts = {
-        (parser, position): text
-        for parser, positions in wanted.items()
-        for position, text in zip(positions, parser.texts(positions), strict=True)
+    streams = {
+        parser: iter([parser.texts(own)]) if step >= size else parser.text_batches(own, step)
+        for parser, own in wanted.items()
     }
-
-    def cells(column: Column) -> Arrow:
-        if isinstance(original := column.original, Unparsed):
-            return texts[original.parser, original.position]
-        return original.cells() if original else cleaned_cells(column)
-
-    return [cells(column)[: column.size] for column in columns]
+    for start in range(0, size, step):
+        span, batch = slice(start, min(start + step, size)), []
+        texts = {parser: iter(next(stream)) for parser, stream in streams.items()}
+        for column in columns:
+            if isinstance(original := column.original or Cleaned(column), Unparsed):
+                batch.append(next(texts[original.parser])[: span.stop - start])
+            else:
+                batch.append(original.cells(span))
+        yield batch
 
 
 def as_written(column: Column) -> Column:
@@ -108,7 +138,7 @@ def as_written(column: Column) -> Column:
     codes, levels = coded(texts)
     codes[~is_filled] = -1
     used, codes = np.unique(np.append(codes, -1), return_inverse=True)
-    names = levels.take(from_numpy(used[1:])).to_pylist()
+    names = listed_texts(levels.take(from_numpy(used[1:])))
     store = (codes[:-1] - 1).astype(np.int32)
     return replace(
         column, store=store, levels=names, notes=(), codes=(), cleaned=column.cleaned or column

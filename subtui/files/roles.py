@@ -25,11 +25,11 @@ _LOOKED_AT = 5000  # rows
 
 def infer_roles(table: Table) -> Table:
     """Give a role to each column that has none yet. Blank rows count for nothing."""
-    filled = table.without_blank_rows().columns
-    sizes = [np.fmax.reduce(np.abs(c.store[:_LOOKED_AT])) for c in filled[:200] if c.numeric]
+    start = table.filled_rows[:_LOOKED_AT]
+    sizes = [np.fmax.reduce(np.abs(c.store[start])) for c in table.columns[:200] if c.numeric]
     usual = float(np.median([size for size in sizes if size > 0] or [0]))
     columns = (
-        column if column.reason else column.given(*_infer(filled[j], j == 0, usual))
+        column if column.reason else column.given(*_infer(column, len(table.blank), j == 0, usual))
         for j, column in enumerate(table.columns)
     )
     return replace(table, columns=tuple(columns))
@@ -44,16 +44,17 @@ def is_named_like_identifier(name: str) -> bool:
     return words[-1] in _ID_ENDINGS or words[0] == "id" or " ".join(words) in _ID_NAMES
 
 
-def _infer(column: Column, first: bool, usual: float) -> tuple[Role, str]:
+def _infer(column: Column, blank: int, first: bool, usual: float) -> tuple[Role, str]:
+    """`blank` is the number of blank rows, and `usual` the size of the table's numbers."""
     present = column.size - column.missing
     if not present:
         return Role.IGNORED, "empty"
     words, named_id = _words(column.name), is_named_like_identifier(column.name)
     if column.levels is not None:
         distinct = len(column.levels)
-        if distinct == 1 and not column.missing:
+        if distinct == 1 and column.missing == blank:
             return Role.IGNORED, "constant"
-        if distinct >= 0.9 * column.size or (named_id and distinct > 0.2 * present):
+        if distinct >= 0.9 * (column.size - blank) or (named_id and distinct > 0.2 * present):
             return Role.ID, "text that names the rows"
         return Role.LABEL, Reason.TEXT
     low, high = column.extent
@@ -70,8 +71,11 @@ def _infer(column: Column, first: bool, usual: float) -> tuple[Role, str]:
 
 
 def _first_filled(column: Column) -> Array:
-    start = column.store[: _LOOKED_AT + column.missing]
-    return start[~np.isnan(start)][:_LOOKED_AT]
+    for rows in _LOOKED_AT, 4 * _LOOKED_AT, _LOOKED_AT + column.missing:  # it may be on disk
+        start = column.store[:rows]
+        if len(start := start[~np.isnan(start)]) >= min(_LOOKED_AT, column.size - column.missing):
+            break
+    return start[:_LOOKED_AT]
 
 
 def _infer_whole(column: Column, start: Array, first: bool) -> tuple[Role, str]:

@@ -17,6 +17,7 @@ from subtui.model.errors import InputError
 from subtui.model.text import listed
 
 _HELD_BYTES = 64 << 20  # a file up to this size is read and unpacked once, and may then change
+CHANGED = "has changed since it was read; save, and open it again"
 _PACKED_SUFFIXES = ".gz", ".bz2", ".xz", ".zip", ".zst"
 
 
@@ -83,7 +84,7 @@ class _Unpacked(io.RawIOBase):
         super().close()
 
 
-def _state_of(path: Path) -> tuple[int, int] | None:
+def state_of(path: Path) -> tuple[int, int] | None:
     try:
         status = path.stat()
     except OSError:
@@ -101,6 +102,8 @@ class Source:
     location: Path | None = None
     """The full path, and the file's size and time, when it was `ready`."""
     state: tuple[int, int] | None = None
+    temporary: IO[bytes] | None = None
+    """The file at `location`, if that has no name and lasts only while it is open."""
 
     @classmethod
     def at(cls, path: Path) -> Source:
@@ -117,11 +120,18 @@ class Source:
                 raise InputError(f"the input is more than {MAX_UNPACKED >> 30} GiB, the limit")
         return cls(path, data.getvalue())
 
+    def standing_in(self, file: IO[bytes]) -> Source:
+        """With the bytes of a file in memory, or of a temporary one."""
+        if isinstance(file, io.BytesIO):
+            return replace(self, data=file.getvalue(), packing=None)
+        location = Path("/dev/fd", str(file.fileno()))
+        return Source(self.path, location=location, state=state_of(location), temporary=file)
+
     def ready(self) -> Source:
         """One that opens unpacked, and that holds its bytes if they are few."""
         if self.location or self.is_folder:
             return self
-        source = replace(self, location=self.path.absolute(), state=_state_of(self.path))
+        source = replace(self, location=self.path.absolute(), state=state_of(self.path))
         with source.open() as raw:
             start = raw.read(10)
             packing = next((each for each in _UNPACKERS if re.match(each, start)), None)
@@ -138,6 +148,12 @@ class Source:
         return self.data is None and self.path.is_dir()
 
     @property
+    def plain_file(self) -> Path | None:
+        """The file that has these very bytes, if they are neither piped nor unpacked."""
+        is_plain = not self.packing and self.state and self.state[0] == self.size
+        return self.location if is_plain else None
+
+    @property
     def size(self) -> int | None:
         """In bytes. Of a packed file it is not known."""
         if self.packing:
@@ -146,7 +162,7 @@ class Source:
 
     @property
     def has_changed(self) -> bool:
-        return self.data is None and _state_of(self.location or self.path) != self.state
+        return self.data is None and state_of(self.location or self.path) != self.state
 
     @property
     def suffix(self) -> str:

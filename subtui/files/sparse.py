@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from subtui.files.options import MAX_CELLS
 from subtui.model.arrays import Array
 from subtui.model.column import Column, Role
+from subtui.model.limits import MAX_CELLS
 
 _BLOCK_CELLS = 8_000_000  # that are reordered at a time: about 200 MB
 _MOST_SEARCHED = 2000  # as many genes as single-cell tools keep
@@ -41,7 +41,7 @@ class Sparse:
             return self[wanted[0] : wanted[-1] + 1]
         places = np.searchsorted(self.rows, wanted.astype(self.rows.dtype))
         places = np.minimum(places, len(self.rows) - 1)
-        return np.where(self.rows[places] == wanted, self.data[places], 0).astype(float)
+        return np.where(self.rows[places] == wanted, self.data[places], 0).astype(float)[()]
 
     @property
     def missing(self) -> int:

@@ -20,6 +20,7 @@ from subtui.model.expressions import with_derived
 from subtui.model.table import Table
 from subtui.model.text import count
 from subtui.model.where import rows_where
+from subtui.parallel import Pool
 
 if TYPE_CHECKING:
     from subtui.files.fields import Cells
@@ -50,15 +51,15 @@ def read_columns(source: Source, options: ReadOptions) -> list[Column]:
     from subtui.files.cells import to_columns
     from subtui.files.formats import read_cells
 
-    return to_columns(read_cells(source, options), options, keeps_words=True)
+    return to_columns(read_cells(source, options, Pool(1)), options, keeps_words=True)
 
 
-def read_plain(source: Source, options: ReadOptions) -> Table:
-    """Before `configure`."""
+def read_plain(source: Source, options: ReadOptions, pool: Pool | None = None) -> Table:
+    """Before `configure`. The `pool` makes the first pass over a table that stays on disk."""
     from subtui.files.formats import read_cells
 
     with reading(source.path, options.encoding):
-        return _table(source.path.name, read_cells(source, options), options)
+        return _table(source.path.name, read_cells(source, options, pool or Pool(1)), options)
 
 
 def read_table(source: Source, options: ReadOptions) -> Table:

@@ -1,6 +1,6 @@
 """Tables that have their samples in columns, as nearly all omics tables do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,6 +40,11 @@ class _Turned:
         cells = pa.concat_arrays([whole(as_text(each)) for each in original_cells(self.samples)])
         starts = np.arange(len(self.samples)) * self.samples[0].size
         return [cells.take(from_numpy(starts + row)) for row in positions]
+
+    def text_batches(self, positions: Sequence[int], step: int) -> Iterator[list[Arrow]]:
+        texts = self.texts(positions)
+        for start in range(0, len(self.samples), step):
+            yield [each[start : start + step] for each in texts]
 
 
 def transposed(

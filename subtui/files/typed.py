@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
+from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
@@ -12,12 +13,14 @@ import pyarrow as pa
 
 from subtui.files.arrow import from_numpy, from_texts
 from subtui.files.fields import Cells, Field
-from subtui.files.frames import array_fields, arrow_fields
+from subtui.files.frames import array_fields, arrow_fields, column_fields
+from subtui.files.large.shelved import is_large
 from subtui.files.options import ReadOptions, check_size
 from subtui.files.source import Source
 from subtui.model.column import Role
 from subtui.model.errors import InputError
 from subtui.model.text import count
+from subtui.parallel import Pool
 
 PARQUET_SUFFIXES = ".parquet", ".pq", ".parq"
 
@@ -30,13 +33,30 @@ def _sound(kind: str) -> Iterator[None]:
         raise InputError(f"it is not a sound {kind}: {str(error).splitlines()[0]}") from None
 
 
-def read_parquet(source: Source, options: ReadOptions) -> Cells:
+def read_parquet(source: Source, options: ReadOptions, pool: Pool) -> Cells:
     from pyarrow import parquet
 
     with _sound("Parquet file"), source.seekable() as stream:
         file = parquet.ParquetFile(stream)
-        check_size(file.metadata.num_rows, file.metadata.num_columns)
-        return Cells(arrow_fields(file.read()), ["Parquet"])
+        path = source.plain_file
+        fields = _shelved({path: file.metadata}, options, pool) if path else None
+        if not fields:
+            check_size(file.metadata.num_rows, file.metadata.num_columns)
+        return Cells(fields or arrow_fields(file.read()), ["Parquet"])
+
+
+def _shelved(files: dict[Path, Any], options: ReadOptions, pool: Pool) -> list[Field] | None:
+    """The fields of a large table, from its files and their metadata. None for a small one."""
+    from subtui.files.large.parquet import shelved_fields
+
+    rows = sum(metadata.num_rows for metadata in files.values())
+    schema = next(iter(files.values())).schema.to_arrow_schema()
+    width = len(column_fields(schema.empty_table()))
+    # Arrow finds a column by its name.
+    if not is_large(rows, width, options) or len(set(schema.names)) < len(schema):
+        return None
+    check_size(rows, width, cells=0)
+    return shelved_fields(files, pool)
 
 
 def _natural_order(path: Path) -> list[tuple[int, str]]:
@@ -66,20 +86,22 @@ def _partitions(path: Path, folder: Path) -> dict[str, str | None]:
     }
 
 
-def read_parquet_folder(source: Source, options: ReadOptions) -> Cells:
+def read_parquet_folder(source: Source, options: ReadOptions, pool: Pool) -> Cells:
     from pyarrow import parquet
 
     paths = parquet_files(source.path)
     with _sound("folder of Parquet files"):
         sizes = [parquet.read_metadata(path) for path in paths]
-        check_size(sum(each.num_rows for each in sizes), max(each.num_columns for each in sizes))
-        tables = [parquet.ParquetFile(path).read() for path in paths]
-        fields = arrow_fields(pa.concat_tables(tables, promote_options="permissive"))
+        if not (fields := _shelved(dict(zip(paths, sizes, strict=True)), options, pool)):
+            width = max(each.num_columns for each in sizes)
+            check_size(sum(each.num_rows for each in sizes), width)
+            tables = [parquet.ParquetFile(path).read() for path in paths]
+            fields = arrow_fields(pa.concat_tables(tables, promote_options="permissive"))
     partitions = [_partitions(path, source.path) for path in paths]
-    files = np.repeat(np.arange(len(paths)), [each.num_rows for each in sizes])
     for key in dict.fromkeys(key for each in partitions for key in each):
         if all(field.name != key for field in fields):
             values = from_texts([each.get(key) or "" for each in partitions])
+            files = np.repeat(np.arange(len(paths)), [each.num_rows for each in sizes])
             array = values.dictionary_encode().take(from_numpy(files))
             fields.append(Field(key, array, role=(Role.LABEL, "partitions the files")))
     return Cells(fields, [f"Parquet, {count(len(paths), 'file')}"])

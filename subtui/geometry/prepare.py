@@ -4,13 +4,15 @@ import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from subtui import disk
 from subtui.geometry.transforms import Linear, Ranked, Transform, tame
 from subtui.model.arrays import Array
 from subtui.model.table import Table
+from subtui.parallel import Pool
 
 FITTED_ROWS = 20_000
 SHOWN_ROWS = 10_000
@@ -27,6 +29,18 @@ def scramble(keys: Array) -> Array:
 def jitter(keys: Array, salt: int) -> Array:
     """A number in 0 to 1 for each key, the same whichever keys come with it."""
     return scramble(keys.astype(np.uint64) ^ np.uint64(salt << 32 & (2**64 - 1))) / 2.0**64
+
+
+class Scale(NamedTuple):
+    """All that it takes to prepare a column's cells, without its table."""
+
+    transform: Transform
+    salt: int
+    blank: Array
+
+    def spread(self, rows: Array) -> Array:
+        keys = rows - np.searchsorted(self.blank, rows)  # so that blank rows change nothing
+        return jitter(keys, self.salt)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +94,18 @@ class Prepared:
 
     def spread(self, position: int, rows: Array) -> Array:
         """Where each row goes among those that it ties with, from 0 to 1."""
+        return self.scale(position).spread(rows)
+
+    def scale(self, position: int) -> Scale:
         name = self.table.columns[position].name
-        keys = rows - np.searchsorted(self.table.blank, rows)  # so that blank rows change nothing
-        return jitter(keys, zlib.crc32(name.encode(errors="replace")) + self.seed)
+        salt = zlib.crc32(name.encode(errors="replace")) + self.seed
+        return Scale(self.transform(position), salt, self.table.blank)
+
+    def hold_sample(self, pool: Pool) -> None:
+        """Of a table on disk, reads the features in the rows that samples are drawn from."""
+        if disk.is_on_disk(self.table):
+            rows = self.order[: disk.sample_size(self.table)]
+            disk.hold(self.table, self.table.features, rows, pool)
 
     def matrix(self, positions: Iterable[int], rows: Array | None = None) -> Array:
         """A line for each column."""

@@ -51,7 +51,7 @@ class Store(Protocol):
 
 
 class Original(Protocol):
-    def cells(self) -> Any:
+    def cells(self, span: slice = ...) -> Any:
         """A column's cells as they were read, in an Arrow array."""
 
 
@@ -124,6 +124,8 @@ class Column:
 
     @property
     def empty(self) -> Array:
+        if not isinstance(self.store, np.ndarray) and not self.missing:
+            return np.zeros(self.size, bool)
         return np.isnan(self.values) if self.numeric else self.values < 0
 
     @cached_property

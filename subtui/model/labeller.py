@@ -15,8 +15,12 @@ class Labeller(Protocol):
         """The columns that it judges by."""
 
     @property
+    def needed(self) -> Sequence[str]:
+        """Those, and the column of any grouping that it looks past."""
+
+    @property
     def numbers(self) -> Sequence[str]:
-        """Those of them that have to hold numbers."""
+        """Those of its `names` that have to hold numbers."""
 
     @property
     def count(self) -> int:

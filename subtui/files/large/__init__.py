@@ -1,0 +1,1 @@
+"""Tables that are too large to hold. Their numbers stay on disk, and are read in batches."""
