@@ -1,6 +1,5 @@
 """Columns that stay on disk, and passes over a table's rows wherever it lies."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
@@ -20,7 +19,7 @@ _ADDED_ROWS = 5000  # that a column holds on to when they are asked for: a scree
 
 
 class Shelf(Protocol):
-    """Columns of numbers on disk, by key. Their rows lie in parts, which are read one by one."""
+    """A table's numbers on disk, by key. Its rows lie in parts, which are read one by one."""
 
     @property
     def starts(self) -> Array:
@@ -79,7 +78,7 @@ class OnDisk:
     place: Place
     size: int
     survey: Survey
-    _held: _Held = field(default=_Held(), init=False, repr=False)
+    held: _Held = field(default=_Held(), init=False, repr=False)
 
     def __len__(self) -> int:
         return self.size
@@ -115,7 +114,7 @@ class OnDisk:
         return values
 
     def _look_up(self, rows: Array) -> Array:
-        held = self._held
+        held = self.held
         places = np.searchsorted(held.rows, rows)
         is_held = places < len(held.rows)
         is_held[is_held] = held.rows[places[is_held]] == rows[is_held]
@@ -127,8 +126,11 @@ class OnDisk:
         at = np.searchsorted(held.rows, others)
         held = _Held(np.insert(held.rows, at, others), np.insert(held.values, at, read))
         if len(others) <= _ADDED_ROWS and len(held.rows) <= 2 * _HELD_ROWS[1]:
-            self._held = held
+            self.held = held
         return held.values[np.searchsorted(held.rows, rows)]
+
+    def holds(self, rows: Array) -> bool:
+        return len(rows) <= len(self.held.rows) and bool(np.isin(rows, self.held.rows).all())
 
     def without(self, cells: Array) -> OnDisk:
         """With these cells empty. No other cell may have one of their numbers."""
@@ -212,17 +214,16 @@ def sample_size(table: Table) -> int:
 
 
 def hold(table: Table, positions: Sequence[int], rows: Array, pool: Pool) -> None:
-    """Reads these rows of these columns in one pass, so that asking for them takes no other."""
-    rows, by_shelf = np.sort(rows), defaultdict(list)
-    for store in _stores(table, positions).values():
-        if not np.isin(rows[:: 1 + len(rows) // _ADDED_ROWS], store._held.rows).all():
-            by_shelf[store.shelf].append(store)
-    for shelf, stores in by_shelf.items():
-        parts, places = _by_part(shelf, rows), [store.place for store in stores]
-        found = _mapping(shelf, pool)(_gathered, (shelf, places), parts)
-        lines = np.hstack(list(counted("sampling", found, len(parts))))
-        for store, values in zip(stores, lines, strict=True):
-            store._held = _Held(rows, values)
+    """Reads these ascending rows in one pass, so that asking for them takes no other."""
+    stores = [each for each in _stores(table, positions).values() if not each.holds(rows)]
+    if not stores:
+        return
+    shelf, places = stores[0].shelf, [store.place for store in stores]
+    parts = _by_part(shelf, rows)
+    found = _mapping(shelf, pool)(_gathered, (shelf, places), parts)
+    lines = np.hstack(list(counted("sampling", found, len(parts))))
+    for store, values in zip(stores, lines, strict=True):
+        store.held = _Held(rows, values)
 
 
 class Batch(NamedTuple):
@@ -254,7 +255,7 @@ class Pass[Shared, Result]:
         parts = _by_part(shelf, table.rows)
         others = [column for column in columns if column.name not in places]
         items = ((part, _cut(others, part.rows)) for part in parts)
-        shared = self, shelf, places, [column.name for column in columns]
+        shared = self, shelf, places, _cut(columns, NO_ROWS)
         found = _mapping(shelf, pool)(_on_part, shared, items)
         for part, own in zip(parts, found, strict=True):
             ends = np.cumsum([size for size, _ in own])
@@ -270,19 +271,24 @@ def _cut(columns: Sequence[Column], rows: Array) -> tuple[Column, ...]:
 
 
 def _on_part[Shared, Result](
-    shared: tuple[Pass[Shared, Result], Shelf, dict[str, Place], list[str]],
+    shared: tuple[Pass[Shared, Result], Shelf, dict[str, Place], tuple[Column, ...]],
     item: tuple[_Part, tuple[Column, ...]],
 ) -> list[tuple[int, Result]]:
-    """Each batch's size and result. The item has the columns that are not on the shelf."""
-    (work, shelf, places, names), (part, others) = shared, item
+    """Each batch's size and result.
+
+    All columns are shared without their rows. The item has those that are not on the shelf.
+    """
+    (work, shelf, places, columns), (part, others) = shared, item
     results, done = [], 0
     for lines in _taken(shelf, list(places.values()), part):
         span = slice(done, done := done + len(lines[0]))
-        columns = {each.name: each.take(span) for each in others}
-        columns |= {name: Column(name, line) for name, line in zip(places, lines, strict=True)}
+        cells = {each.name: each.store[span] for each in others}
+        cells |= zip(places, lines, strict=True)
         for start in range(0, len(lines[0]), work.step):
             some = slice(start, start + work.step)
-            table = Table("", tuple(columns[name].take(some) for name in names))
+            table = Table(
+                "", tuple(replace(each, store=cells[each.name][some]) for each in columns)
+            )
             batch = Batch(part.rows[span][some], table)
             results.append((table.size, work.task(work.shared, batch)))
     return results

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from subtui.files.arrow import Arrow, as_text, from_numpy, from_texts, matches, whole
 from subtui.model.text import MAY_RUN, inert
 
-_PROBED = 1000  # cells, to see whether a column's texts recur
+_PROBED = 1000  # cells, to see whether a column's values recur
 _NEGATIVE_NUMBER = r"^-[0-9.]+$"  # the commonest text with a sign, let through without Python
 
 
@@ -32,6 +32,13 @@ def write_delimited(
     return guarded
 
 
+def recurs(cells: Arrow) -> bool:
+    """Whether its first cells have few values."""
+    if len(cells) < _PROBED or pa.types.is_nested(cells.type):
+        return False
+    return len(as_text(cells[:_PROBED]).unique()) < _PROBED / 10
+
+
 def _fit_recurring(texts: Arrow) -> tuple[Arrow, int]:
     """Looks at each text once, and at the cells again only if one has to be guarded."""
     encoded = pc.dictionary_encode(texts)
@@ -44,7 +51,7 @@ def _fit_to_write(array: Arrow) -> tuple[Arrow, int]:
     texts = whole(as_text(array))
     if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
         return texts, 0
-    if len(texts) > _PROBED and len(texts[:_PROBED].unique()) < _PROBED / 10:
+    if recurs(texts):
         return _fit_recurring(texts)
     return _guarded_and_quoted(texts)
 

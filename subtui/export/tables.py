@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from subtui.export.delimited import write_delimited
+from subtui.export.delimited import recurs, write_delimited
 from subtui.files.arrow import Arrow, as_text, flags, from_numpy, is_text, matches
 from subtui.files.codes import with_codes
 from subtui.files.converting import Spelling
@@ -196,6 +196,8 @@ def _write_parquet(batches: Iterator[pa.Table], file: IO[bytes]) -> None:
     from pyarrow import parquet
 
     first = next(batches)
-    with parquet.ParquetWriter(file, first.schema) as writer:
+    # Arrow would try a dictionary for each column, which costs more than the writing.
+    recurring = [name for name in first.column_names if recurs(first[name])]
+    with parquet.ParquetWriter(file, first.schema, use_dictionary=recurring) as writer:
         for batch in chain([first], batches):
             writer.write_table(batch)

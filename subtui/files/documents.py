@@ -91,7 +91,7 @@ def _places(fingerprint: object, table: Table) -> tuple[Array | None, bool]:
     """The table's row for each of the document's, if they differ; and whether its cells do."""
     if fingerprint in (None, table.fingerprint):
         return None, False
-    if fingerprint == table.without_blank_rows().fingerprint:
+    if fingerprint == table.filled_fingerprint:
         return table.filled_rows, False
     if (rows := rows_as_first_read(table, str(fingerprint))) is not None:
         return rows, True

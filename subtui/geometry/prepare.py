@@ -68,6 +68,13 @@ class Prepared:
             return self.order
         return self.order[np.sort(np.unique(self.table.units[self.order], return_index=True)[1])]
 
+    @cached_property
+    def at_hand(self) -> Array:
+        """The rows whose cells are quick to get, ascending: of a table on disk, a sample."""
+        if not disk.is_on_disk(self.table):
+            return self.table.rows
+        return np.sort(self.order[: disk.sample_size(self.table)])
+
     @property
     def shown(self) -> Array:
         """The rows that plots draw."""
@@ -102,10 +109,10 @@ class Prepared:
         return Scale(self.transform(position), salt, self.table.blank)
 
     def hold_sample(self, pool: Pool) -> None:
-        """Of a table on disk, reads the features in the rows that samples are drawn from."""
+        """Of a table on disk, reads the rows that are to be `at_hand`."""
         if disk.is_on_disk(self.table):
-            rows = self.order[: disk.sample_size(self.table)]
-            disk.hold(self.table, self.table.features, rows, pool)
+            used = [j for j, each in enumerate(self.table.columns) if not each.is_excluded]
+            disk.hold(self.table, used, self.at_hand, pool)
 
     def matrix(self, positions: Iterable[int], rows: Array | None = None) -> Array:
         """A line for each column."""

@@ -120,7 +120,13 @@ class Clustering[P: Provenance]:
 
 def memberships(clusters: Sequence[Cluster], size: int) -> Array:
     """For each of `size` rows its cluster, NO_CLUSTER or MIXED; int16 if that holds them."""
-    found = np.full(size, NO_CLUSTER, np.int16 if len(clusters) < 1 << 14 else np.int32)
+    found: Array = np.full(size, NO_CLUSTER, np.int16 if len(clusters) < 1 << 14 else np.int32)
+    if (members := sum(len(cluster.rows) for cluster in clusters)) <= size:
+        for i, cluster in enumerate(clusters):
+            found[cluster.rows] = i
+        if np.count_nonzero(found >= 0) == members:  # so none overlap
+            return found
+        found[:] = NO_CLUSTER
     for i, cluster in enumerate(clusters):
         found[cluster.rows] = np.where(found[cluster.rows] == NO_CLUSTER, i, MIXED)
     return found

@@ -139,7 +139,9 @@ class Column:
         """Float64 that is equal, bit for bit, for equal cells of any file."""
         if self.levels is None:
             values = self.values + 0.0  # makes -0 into 0
-            return np.where(self.empty, np.inf, values).astype("<f8", copy=False)
+            if self.missing:
+                values[np.isnan(values)] = np.inf
+            return values.astype("<f8", copy=False)
         sums = np.full(len(self.levels) + 1, np.inf, "<f8")
         for code in np.flatnonzero(np.bincount(self.values + 1)[1:]).tolist():
             sums[code] = zlib.crc32(self.levels[code].casefold().encode(errors="replace"))
@@ -154,8 +156,9 @@ class Column:
         """A code for each row, -1 where empty, and the name of each code."""
         if self.levels is not None:
             return self.values, self.levels
-        distinct = np.unique(self.values[~self.empty])
-        codes = np.where(self.empty, -1, np.searchsorted(distinct, self.values))
+        empty = np.isnan(values := self.values)
+        distinct = np.unique(values[~empty])
+        codes = np.where(empty, -1, np.searchsorted(distinct, values))
         return codes, list(map(self._spelled, distinct))
 
     def _spelled(self, value: float) -> str:

@@ -127,9 +127,19 @@ class Table:
     @cached_property
     def fingerprint(self) -> str:
         """Follows from the file's numbers, or else its text, whatever their roles and order."""
+        return fingerprint_of(self.size, {each.name: each.checksum for each in self._telling()})
+
+    @cached_property
+    def filled_fingerprint(self) -> str:
+        """As if the blank rows were not in the file."""
+        if not len(self.blank):
+            return self.fingerprint
+        checksums = {each.name: each.take(self.filled_rows).checksum for each in self._telling()}
+        return fingerprint_of(len(self.filled_rows), checksums)
+
+    def _telling(self) -> list[Column]:
         own = [each.cleaned or each for each in self.underived().columns if not each.is_joined]
-        columns = [column for column in own if column.numeric] or own
-        return fingerprint_of(self.size, {column.name: column.checksum for column in columns})
+        return [column for column in own if column.numeric] or own
 
     def names(self, subspace: Iterable[int]) -> list[str]:
         return [self.columns[j].name for j in subspace]

@@ -65,6 +65,8 @@ def facts(desk: Desk, pens: Pens, width: int) -> Line:
     size = f"{len(table.rows):,}{narrowed} rows"
     if not limits:
         size += f" × {count(len(table.columns), 'column')}"
+    if (sampled := len(workspace.prepared.at_hand)) < len(table.rows):
+        size = f"{len(table.rows):,}{narrowed} rows, seen in a sample of {sampled:,}"
     parts: list[Span] = [(f"{cut(table.name, width // 4)}  {size}", pens.dim)]
     if limits:
         lift = f" ({desk.key_for('step_back')} lifts)"

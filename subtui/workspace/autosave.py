@@ -74,7 +74,7 @@ class Offer:
 def offers_for(workspace: Workspace) -> list[Offer]:
     """What was left of work on this table, and marks that can be carried over from its past."""
     table, found = workspace.whole.table, []
-    fingerprints = {table.fingerprint, table.without_blank_rows().fingerprint}
+    fingerprints = {table.fingerprint, table.filled_fingerprint}
     patterns = [f"{fingerprint}-*" for fingerprint in fingerprints]
     if workspace.origin.path:
         patterns.append(f"*-{_place_code(workspace)}-*")

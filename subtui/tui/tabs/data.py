@@ -44,13 +44,13 @@ _ROLES = {
 @lru_cache(256)
 def _summary(prepared: Prepared, position: int) -> tuple[str, str]:
     """A histogram, and the range or the number of values."""
-    column, values = prepared.table.columns[position], prepared.table.cells(position)
+    table, column = prepared.table, prepared.table.columns[position]
     if column.levels is not None:
-        sizes = np.sort(np.bincount(values + 1)[1:])[::-1]
+        sizes = np.sort(np.bincount(table.cells(position) + 1)[1:])[::-1]
         heights = _TALLEST * sizes[:_BINS] / sizes.max(initial=1)
         histogram = spark(heights) if column.role is Role.LABEL else ""
         return histogram, count(int(np.count_nonzero(sizes)), "value")
-    extent = span(np.fmin.reduce(values), np.fmax.reduce(values))
+    extent = span(*(column if table.kept is None else column.take(prepared.at_hand)).extent)
     return spark(_TALLEST * densities(prepared, [position], _BINS)[0]), extent
 
 
@@ -62,21 +62,33 @@ def _percent(share: float) -> str:
 
 
 @lru_cache(512)
-def _width(table: Table, position: int) -> int:
-    column = table.columns[position]
-    rows = table.rows[:: 1 + len(table.rows) // _MEASURED_ROWS].tolist()
+def _width(prepared: Prepared, position: int) -> int:
+    table, column = prepared.table, prepared.table.columns[position].take(prepared.at_hand)
+    rows = list(range(0, column.size, 1 + column.size // _MEASURED_ROWS))
     if column.numeric and not column.empty.all():
         rows += [int(np.nanargmin(column.values)), int(np.nanargmax(column.values))]
     cells = max(width_of(short_cell(column, row)) for row in rows)
-    most = 30 if column is table.naming else 16
+    most = 30 if table.columns[position] is table.naming else 16
     return max(
         min(width_of(column.name), 14) + 1, cells + 1 if column.numeric else min(cells, most)
     )
 
 
-def _sorted(table: Table, selection: Selection | None, position: int, descending: bool) -> Array:
+def _listable(prepared: Prepared, selection: Selection | None) -> Array:
+    """Of a table on disk, the sample; but any few selected rows, which are then read."""
+    if not selection:
+        return prepared.at_hand
+    if selection.count <= _OUTLIERS or prepared.at_hand is prepared.table.rows:
+        return selection.rows
+    rows = prepared.at_hand[selection.mask[prepared.at_hand]]
+    return rows if len(rows) else selection.rows
+
+
+def _sorted(
+    prepared: Prepared, selection: Selection | None, position: int, descending: bool
+) -> Array:
     """Empty cells come last."""
-    rows, column = selection.rows if selection else table.rows, table.columns[position]
+    rows, column = _listable(prepared, selection), prepared.table.columns[position]
     keys = column.store[rows]
     if column.levels is not None:
         ranks = np.argsort(np.argsort([level.casefold() for level in column.levels]))
@@ -146,10 +158,10 @@ class DataView(View):
             workspace.selection if self.only_selected and workspace.selection.count else None
         )
         if self.order and any(column.name == self.order[0] for column in table.columns):
-            given = table, selection, table.find(self.order[0]), self.order[1]
+            given = workspace.prepared, selection, table.find(self.order[0]), self.order[1]
             if (rows := self.scenery.memo.get(_sorted, *given)) is not None:
                 return rows
-        return selection.rows if selection else table.rows
+        return _listable(workspace.prepared, selection)
 
     def _outliers(self) -> list[tuple[Outlier, str]]:
         found = self.scenery.outliers()
@@ -226,7 +238,9 @@ class DataView(View):
                 if self.order and self.order[0] == column.name
                 else ""
             )
-            return Heading(arrow + column.name, _width(table, positions[at - 1]), column.numeric)
+            return Heading(
+                arrow + column.name, _width(workspace.prepared, positions[at - 1]), column.numeric
+            )
 
         def cell(at: int, place: int) -> Span:
             row = int(listed[at])
@@ -243,8 +257,11 @@ class DataView(View):
             row = oddest[min(self.outliers.cursor, len(oddest) - 1)][0].row
             self.rows.cursor = int(np.argmax(listed == row))
         self.rows.show(_Lazy(len(positions) + 1, heading), len(listed), cell)
-        is_all = len(listed) == len(table.rows)
-        self.rows.label(count(len(listed), "row" if is_all else "selected row"), self.rows.place)
+        is_all = not (self.only_selected and selection.count)
+        total = len(table.rows) if is_all else selection.count
+        title = count(total, "row" if is_all else "selected row")
+        title = title if len(listed) == total else f"a sample of {len(listed):,} of {title}"
+        self.rows.label(title, self.rows.place)
 
     def _show_outliers(self) -> None:
         found, oddest, table, pens = (

@@ -72,7 +72,7 @@ def same_places(about: Record, table: Table) -> Places | None:
         return Places(np.arange(table.size)) if has_signature(table, about["signature"]) else None
     if about["fingerprint"] == table.fingerprint:
         return Places(np.arange(table.size))
-    if about["fingerprint"] == table.without_blank_rows().fingerprint:
+    if about["fingerprint"] == table.filled_fingerprint:
         return Places(table.filled_rows)
     rows = rows_as_first_read(table, about["fingerprint"])
     return None if rows is None else Places(rows, is_reread=True)
