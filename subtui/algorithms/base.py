@@ -11,6 +11,7 @@ from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.clustering import MAX_CLUSTERS, MAX_MEMBERS, Cluster
 from subtui.model.errors import InputError
+from subtui.model.limits import require_room
 from subtui.model.progress import Work, finish
 from subtui.model.spec import Unit
 from subtui.model.table import Subspace, Table
@@ -40,6 +41,7 @@ class Data:
         Unless `as_drawn`, skew is left as it is, so that published parameters carry over.
         """
         table = prepared.table
+        require_room(len(table.rows), len(columns))
         values = np.empty((len(columns), len(table.rows)))
         for line, j in zip(values, columns, strict=True):
             line[:] = table.columns[j].store[table.rows]

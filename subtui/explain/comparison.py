@@ -1,6 +1,7 @@
 """Sets of rows compared with other rows, column by column."""
 
 from collections.abc import Sequence
+from threading import Semaphore
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from subtui import kernels
 from subtui.model.arrays import Array
 from subtui.model.clustering import flattened
+from subtui.model.progress import counted
 from subtui.model.table import Table
 from subtui.parallel import Pool
 
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
     from subtui.kernels.markers import Sets
 
 _CELLS_A_TASK = 2_000_000  # enough to outweigh handing it to a thread
+_CELLS_AT_ONCE = 100_000_000  # that all threads sort: about a gigabyte
+_FEW = 1 / 16  # of the file's rows; so few are picked out, since the column may be on disk
 
 
 class Variable(NamedTuple):
@@ -31,12 +35,10 @@ class Variable(NamedTuple):
             else f"{column.name} = {column.categories[1][self.code]}"
         )
 
-    def values(self, table: Table) -> Array:
-        """Float64, for each row of the file."""
-        if self.code is None:
-            return table.columns[self.column].values
-        codes = table.columns[self.column].values
-        return np.where(codes < 0, np.nan, codes == self.code)
+    def values(self, table: Table, rows: Array | slice = slice(None)) -> Array:
+        """Float64, by default for each row of the file."""
+        cells = table.columns[self.column].store[rows]
+        return cells if self.code is None else np.where(cells < 0, np.nan, cells == self.code)
 
 
 class Side(NamedTuple):
@@ -74,12 +76,28 @@ def ratio(above: Array, below: Array) -> Array:
     return np.divide(above, below, out=np.full(np.shape(above), np.nan), where=below > 0)
 
 
-def _figures(shared: tuple[Table, Sets], variables: Sequence[Variable]) -> Array:
-    (table, sets), markers = shared, kernels.markers
+class _Task(NamedTuple):
+    """The `sets` are of places among these `rows`. Only those who get `room` work at once."""
+
+    table: Table
+    rows: Array | slice
+    sets: Sets
+    room: Semaphore
+
+
+def _figures(task: _Task, variables: Sequence[Variable]) -> Array:
+    with task.room:
+        return _figures_of(task.table, task.rows, task.sets, variables)
+
+
+def _figures_of(
+    table: Table, rows: Array | slice, sets: Sets, variables: Sequence[Variable]
+) -> Array:
+    markers = kernels.markers
     kept, starts = np.empty(len(sets.rows)), sets.starts[:-1].tolist()
     figures = np.zeros((len(variables), len(starts), markers.FIGURES))
     for variable, own in zip(variables, figures, strict=True):
-        markers.gather(variable.values(table), sets, kept, own)
+        markers.gather(variable.values(table, rows), sets, kept, own)
         for start, count in zip(starts, own[:, markers.NONZERO].tolist(), strict=True):
             # numpy's sort is vectorised, and numba's is not.
             kept[start : start + int(count)].sort()
@@ -100,10 +118,17 @@ def _tally(
     table: Table, variables: Sequence[Variable], members: Sequence[Array], rows: Array, pool: Pool
 ) -> _Tally:
     markers = kernels.markers
-    sets = markers.Sets(*flattened([*members, rows]))
+    places, starts = flattened([*members, rows])
+    is_few = len(rows) < _FEW * table.size
+    sets = markers.Sets(
+        np.searchsorted(rows, places).astype(np.int32) if is_few else places, starts
+    )
+    room = Semaphore(max(1, _CELLS_AT_ONCE // max(len(places), 1)))
+    task = _Task(table, rows if is_few else slice(None), sets, room)
     step = max(1, _CELLS_A_TASK // max(len(rows), 1))
-    tasks = (variables[at : at + step] for at in range(0, len(variables), step))
-    figures = np.concatenate(list(pool.local(_figures, (table, sets), tasks))).T
+    shares = [variables[at : at + step] for at in range(0, len(variables), step)]
+    found = counted("comparing columns", pool.local(_figures, task, shares), len(shares))
+    figures = np.concatenate(list(found)).T
     own, every = figures[:, :-1], figures[:, -1:]
     sizes = np.broadcast_to(np.diff(sets.starts)[:-1, None], own.shape[1:]).astype(float)
 
@@ -130,7 +155,7 @@ def compare(
     pool: Pool,
     strata: Array | None = None,
 ) -> Comparison:
-    """Each set of `members` against the others of `rows`, among which they all are.
+    """Each set of `members` against the others of the ascending `rows`, among which they all are.
 
     With `strata`, a number for each row of the file, only rows of the same stratum are paired. The
     test is then van Elteren's, and the medians and shares are still those of all the rows.

@@ -133,7 +133,7 @@ class Markers:
         rows = self.table.rows[:: 1 + len(self.table.rows) // (25 * SAMPLE_ROWS)]
         for alike in (each for each in by_figures.values() if len(each) > 1):
             for i in alike:
-                values = self.variables[i].values(self.table)[rows]
+                values = self.variables[i].values(self.table, rows)
                 ranks = np.unique(values, return_inverse=True)[1]
                 by_ranks[alike[0], hash(ranks.tobytes())].append(i)
         return {first: others for first, *others in by_ranks.values() if others}

@@ -15,7 +15,7 @@ import numpy as np
 from subtui import kernels
 from subtui.disk import Batch, Pass
 from subtui.explain.relations import linear_relations
-from subtui.geometry.prepare import Prepared, Scale
+from subtui.geometry.prepare import Fitted, Prepared
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
@@ -135,14 +135,14 @@ class Outliers:
 def _values(prepared: Prepared, columns: Sequence[int], rows: Array) -> Array:
     """Float32, columns × rows: as prepared, but with no value clipped."""
     cells = (prepared.table.columns[j].store[rows] for j in columns)
-    return _unclipped(map(prepared.scale, columns), cells, rows)
+    return _unclipped(map(prepared.fitted, columns), cells, rows)
 
 
-def _unclipped(scales: Iterable[Scale], cells: Iterable[Array], rows: Array) -> Array:
+def _unclipped(fits: Iterable[Fitted], cells: Iterable[Array], rows: Array) -> Array:
     with np.errstate(over="ignore"):
         lines = [
-            scale.transform.unclipped(values, scale.spread(rows))
-            for scale, values in zip(scales, cells, strict=True)
+            fit.transform.unclipped(values, fit.spread(rows))
+            for fit, values in zip(fits, cells, strict=True)
         ]
     return np.clip(lines, -1e9, 1e9).astype(np.float32)
 
@@ -217,11 +217,11 @@ def _subspaces(prepared: Prepared, searched: Sequence[Subspace]) -> list[Subspac
 
 
 def _scored(
-    shared: tuple[Mapping[int, Scale], Mapping[Subspace, _Gauge]], batch: Batch
+    shared: tuple[Mapping[int, Fitted], Mapping[Subspace, _Gauge]], batch: Batch
 ) -> tuple[Array, Array]:
-    (scales, gauges), rows = shared, batch.rows
-    line = {j: i for i, j in enumerate(scales)}
-    values = _unclipped(scales.values(), (column.values for column in batch.table.columns), rows)
+    (fits, gauges), rows = shared, batch.rows
+    line = {j: i for i, j in enumerate(fits)}
+    values = _unclipped(fits.values(), (column.values for column in batch.table.columns), rows)
     scores, places = np.zeros(len(rows), np.float32), np.zeros(len(rows), np.int32)
     for place, (subspace, gauge) in enumerate(gauges.items()):
         places[gauge.raise_scores(values[[line[j] for j in subspace]], scores)] = place
@@ -241,8 +241,8 @@ def find_outliers(prepared: Prepared, searched: Sequence[Subspace], pool: Pool) 
     if not gauges:
         raise InputError(f"it takes {_LEAST_ROWS} rows with a number that varies to tell odd ones")
     step = max(_FITTED_ROWS, _CHUNK_CELLS // len(table.features))
-    scales = {j: prepared.scale(j) for j in table.features}
-    scoring, done = Pass(_scored, (scales, gauges), step), 0
+    fits = {j: prepared.fitted(j) for j in table.features}
+    scoring, done = Pass(_scored, (fits, gauges), step), 0
     scores, places = np.full(table.size, np.nan, np.float32), np.zeros(table.size, np.int32)
     for rows, found in scoring.over(table, table.features, pool):
         scores[rows], places[rows] = found

@@ -54,8 +54,12 @@ def profile(
     pool: Pool,
     against: str | int | None = None,
     within: str | None = None,
+    at_once: bool = False,
 ) -> Work[Profile]:
-    """`against` is a cluster's name or number, and `within` a column."""
+    """`against` is a cluster's name or number, and `within` a column.
+
+    If it is wanted `at_once`, a table on disk is compared in its sample.
+    """
     yield Progress("comparing columns")
     if not 0 < len(clustering) <= MOST_NAMED:
         raise InputError(
@@ -69,6 +73,8 @@ def profile(
         marking_columns(table, clustering),
         None,
     )
+    if is_sampled := at_once and prepared.at_hand is not table.rows:
+        is_compared &= table.mask(prepared.at_hand)
     if within is not None:
         position = table.find(within)
         within, strata = table.columns[position].name, _strata(table, position)
@@ -87,6 +93,8 @@ def profile(
     else:
         z, about = _tested(table, variables, is_compared, sides, comparison)
         p_values = np.where(comparison.pairs > 0, p_values_of(z), np.nan)
+    if is_sampled:
+        about = f"These are of a sample of {len(prepared.at_hand):,} rows. {about}"
     markers = Markers(table, variables, comparison, p_values)
     return Profile(prepared, clustering, sides.listed, markers, other, within, about)
 

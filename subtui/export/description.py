@@ -2,41 +2,50 @@
 
 from typing import Any
 
+import numpy as np
+
 from subtui.export.summaries import Grid
 from subtui.geometry.prepare import Prepared
-from subtui.model.column import Role
+from subtui.model.column import Column, Role
+from subtui.model.progress import counted
 from subtui.model.text import count, digits_for, number
+
+_OVERFLOWING = 1e290  # a sum of such numbers may be infinite
 
 
 def description(prepared: Prepared) -> dict[str, Any]:
     table = prepared.table
+    columns = (_column(prepared, j) for j in range(len(table.columns)))
     return {
         "name": table.name,
         "rows": len(table.rows),
         "notes": list(table.notes),
-        "columns": [_column(prepared, j) for j in range(len(table.columns))],
+        "columns": list(counted("describing", columns, len(table.columns))),
     }
 
 
 def _column(prepared: Prepared, position: int) -> dict[str, Any]:
     table, column = prepared.table, prepared.table.columns[position]
-    cells = column.take(slice(None) if table.is_whole else table.rows)
-    values = cells.values[~cells.empty] if column.missing else cells.values
-    numbers = column.numeric and len(values) > 0 and not column.is_excluded
-    size = float(max(-values.min(), values.max())) if numbers else 0
-    scale = size if size > 1e290 else 1.0  # or the sum would overflow
+    cells = column if table.is_whole else column.take(table.rows)
+    has_numbers = column.numeric and cells.missing < cells.size and not column.is_excluded
     searched = column.role is Role.FEATURE
     return {
         "name": column.name,
         "role": str(column.role),
-        "missing": len(cells.values) - len(values),
-        "min": float(values.min()) if numbers else None,
-        "max": float(values.max()) if numbers else None,
-        "mean": float((values / scale).mean() * scale) if numbers else None,
+        "missing": cells.missing,
+        "min": cells.extent[0] if has_numbers else None,
+        "max": cells.extent[1] if has_numbers else None,
+        "mean": _mean(cells) if has_numbers else None,
         "reason": column.reason,
         "preparation": prepared.transform(position).description if searched else None,
         "notes": [] if column.is_excluded else list(column.notes),
     }
+
+
+def _mean(column: Column) -> float:
+    values, size = column.values, max(map(abs, column.extent))
+    values = values[~np.isnan(values)] if column.missing else values
+    return float((values / size).mean() * size if size > _OVERFLOWING else values.mean())
 
 
 def headline(found: dict[str, Any]) -> str:

@@ -19,7 +19,7 @@ from subtui.files.fields import EXACT_WHOLE, Cells, Field, Text
 from subtui.files.large.shelved import is_large
 from subtui.files.large.spill import Spill, temporary_file, writing_temporary
 from subtui.files.layout import Layout, find_layout
-from subtui.files.options import MAX_LINE, ReadOptions, check_size
+from subtui.files.options import MAX_LINE, MAX_ROWS, ReadOptions, check_size
 from subtui.files.originals import Unparsed
 from subtui.files.parser import Parser
 from subtui.files.records import ALIGNED, SEPARATORS, Record, find_separator, is_comment, records
@@ -96,7 +96,8 @@ def _rows_if_large(source: Source, lines: list[str], layout: Layout, options: Re
     width, size = len(layout.names), source.size
     if size is not None:
         at_most = int(_LONGER_AT_FIRST * size * len(lines) / sum(map(len, lines)))
-        if not is_large(at_most, width, options) and at_most * width <= MAX_CELLS:
+        is_within_limits = at_most <= min(MAX_ROWS, MAX_CELLS / width)
+        if is_within_limits and not is_large(at_most, width, options):
             return 0
     rows = -layout.skip
     with source.open() as stream:

@@ -11,6 +11,7 @@ import numpy as np
 from subtui import disk
 from subtui.geometry.transforms import Linear, Ranked, Transform, tame
 from subtui.model.arrays import Array
+from subtui.model.limits import require_room
 from subtui.model.table import Table
 from subtui.parallel import Pool
 
@@ -31,7 +32,7 @@ def jitter(keys: Array, salt: int) -> Array:
     return scramble(keys.astype(np.uint64) ^ np.uint64(salt << 32 & (2**64 - 1))) / 2.0**64
 
 
-class Scale(NamedTuple):
+class Fitted(NamedTuple):
     """All that it takes to prepare a column's cells, without its table."""
 
     transform: Transform
@@ -101,12 +102,12 @@ class Prepared:
 
     def spread(self, position: int, rows: Array) -> Array:
         """Where each row goes among those that it ties with, from 0 to 1."""
-        return self.scale(position).spread(rows)
+        return self.fitted(position).spread(rows)
 
-    def scale(self, position: int) -> Scale:
+    def fitted(self, position: int) -> Fitted:
         name = self.table.columns[position].name
         salt = zlib.crc32(name.encode(errors="replace")) + self.seed
-        return Scale(self.transform(position), salt, self.table.blank)
+        return Fitted(self.transform(position), salt, self.table.blank)
 
     def hold_sample(self, pool: Pool) -> None:
         """Of a table on disk, reads the rows that are to be `at_hand`."""
@@ -116,6 +117,8 @@ class Prepared:
 
     def matrix(self, positions: Iterable[int], rows: Array | None = None) -> Array:
         """A line for each column."""
+        positions = list(positions)
+        require_room(len(self.shown if rows is None else rows), len(positions))
         return np.array([self.column(position, rows) for position in positions])
 
     def _range(self, position: int) -> tuple[float, float]:

@@ -253,9 +253,11 @@ def profile(
     clustering: Clustering,
     against: str | int | None = None,
     within: str | None = None,
+    at_once: bool = False,
 ) -> Work[profiling.Profile]:
     """Like an evaluation, this follows from the workspace and is not a part of it."""
-    return profiling.profile(workspace.prepared_for(clustering), clustering, pool, against, within)
+    prepared = workspace.prepared_for(clustering)
+    return profiling.profile(prepared, clustering, pool, against, within, at_once)
 
 
 def cross(workspace: Workspace, first: Clustering, second: Clustering) -> crossing.Cross:

@@ -118,7 +118,8 @@ class Scenery:
     def profile(
         self, clustering: Clustering, against: int | None = None, within: str | None = None
     ) -> Profile | InputError | None:
-        work = jobs.profile(self.workspace, self._bench.session.pool, clustering, against, within)
+        pool = self._bench.session.pool
+        work = jobs.profile(self.workspace, pool, clustering, against, within, at_once=True)
         key = Profile, self.workspace.prepared_for(clustering), clustering, against, within
         return self.memo.keyed(key, partial(_outcome, work))
 

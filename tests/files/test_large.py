@@ -239,3 +239,20 @@ def test_the_screen_states_its_sample_and_exports_every_row(tmp_path, on_disk):
     assert "a sample of 2,500 of 6,000 rows" in screen.press("6").text
     screen.press(f"1 e enter ctrl+u '{tmp_path}/out.csv enter")
     assert np.array_equal(pd.read_csv(tmp_path / "out.csv")["alternative_1"], wanted)
+
+
+def test_the_screen_profiles_the_sample_and_finds_a_row_outside_it(tmp_path, on_disk):
+    on_disk()
+    screen = Driver(as_parquet(tmp_path), size=(160, 48))
+    assert "a sample of 2,500 rows" in screen.press("2").text
+    row = int(np.setdiff1d(np.arange(ROWS), screen.workspace.prepared.at_hand)[-1])
+    name = frame()["name"][row]
+    screen.press("6").do(screen.view.show_row, row)
+    assert name in screen.press("right").text
+
+
+def test_work_that_holds_every_cell_has_a_limit(tmp_path, on_disk, monkeypatch):
+    on_disk()
+    monkeypatch.setattr("subtui.model.limits.MAX_CELLS", 10_000)
+    with pytest.raises(subtui.InputError, match="narrow it with --where or --columns"):
+        subtui.cluster(as_parquet(tmp_path), "kmeans:k=3")

@@ -1,37 +1,38 @@
 """The Data view."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 import numpy as np
 from textual.app import ComposeResult
 
 from subtui.explain.outliers import Outlier, Outliers
 from subtui.export.profiles import outliers_verdict
-from subtui.geometry.prepare import Prepared
 from subtui.geometry.scales import Scale
 from subtui.geometry.transforms import MODES
 from subtui.model.arrays import Array
 from subtui.model.column import Role
 from subtui.model.errors import InputError
 from subtui.model.table import Table, cached_by_table
-from subtui.model.text import count, span
+from subtui.model.text import count
 from subtui.tui.bindings import view_bindings
 from subtui.tui.dialogs import Picker, Reader
+from subtui.tui.facts.column import (
+    BINS,
+    column_width,
+    empty_share,
+    listable_rows,
+    shape_and_range,
+    sorted_rows,
+)
 from subtui.tui.facts.row import row_reader, short_cell
 from subtui.tui.lines import Line, Span, width_of
 from subtui.tui.pens import BOLD
-from subtui.tui.plots.canvas import spark
 from subtui.tui.view import View
 from subtui.tui.widgets.listing import Heading, Listing, by_row
 from subtui.views.ink import Colouring
-from subtui.views.parallel import densities
 from subtui.workspace import edits
-from subtui.workspace.selection import Mode, Selection
+from subtui.workspace.selection import Mode
 
-_BINS = 12
-_TALLEST = 0.75  # which keeps one line's bars clear of the next's
-_MEASURED_ROWS = 200  # that a column's width is taken from
 _OUTLIERS = 100
 _ROLES = {
     Role.FEATURE: "searched",
@@ -39,61 +40,6 @@ _ROLES = {
     Role.ID: "names rows",
     Role.IGNORED: "left alone",
 }
-
-
-@lru_cache(256)
-def _summary(prepared: Prepared, position: int) -> tuple[str, str]:
-    """A histogram, and the range or the number of values."""
-    table, column = prepared.table, prepared.table.columns[position]
-    if column.levels is not None:
-        sizes = np.sort(np.bincount(table.cells(position) + 1)[1:])[::-1]
-        heights = _TALLEST * sizes[:_BINS] / sizes.max(initial=1)
-        histogram = spark(heights) if column.role is Role.LABEL else ""
-        return histogram, count(int(np.count_nonzero(sizes)), "value")
-    extent = span(*(column if table.kept is None else column.take(prepared.at_hand)).extent)
-    return spark(_TALLEST * densities(prepared, [position], _BINS)[0]), extent
-
-
-def _percent(share: float) -> str:
-    """Only none is blank, and only all is 100%."""
-    if 0 < share < 0.005 or 0.995 <= share < 1:
-        return "<1%" if share < 0.5 else ">99%"
-    return f"{share:.0%}" if share else ""
-
-
-@lru_cache(512)
-def _width(prepared: Prepared, position: int) -> int:
-    table, column = prepared.table, prepared.table.columns[position].take(prepared.at_hand)
-    rows = list(range(0, column.size, 1 + column.size // _MEASURED_ROWS))
-    if column.numeric and not column.empty.all():
-        rows += [int(np.nanargmin(column.values)), int(np.nanargmax(column.values))]
-    cells = max(width_of(short_cell(column, row)) for row in rows)
-    most = 30 if table.columns[position] is table.naming else 16
-    return max(
-        min(width_of(column.name), 14) + 1, cells + 1 if column.numeric else min(cells, most)
-    )
-
-
-def _listable(prepared: Prepared, selection: Selection | None) -> Array:
-    """Of a table on disk, the sample; but any few selected rows, which are then read."""
-    if not selection:
-        return prepared.at_hand
-    if selection.count <= _OUTLIERS or prepared.at_hand is prepared.table.rows:
-        return selection.rows
-    rows = prepared.at_hand[selection.mask[prepared.at_hand]]
-    return rows if len(rows) else selection.rows
-
-
-def _sorted(
-    prepared: Prepared, selection: Selection | None, position: int, descending: bool
-) -> Array:
-    """Empty cells come last."""
-    rows, column = _listable(prepared, selection), prepared.table.columns[position]
-    keys = column.store[rows]
-    if column.levels is not None:
-        ranks = np.argsort(np.argsort([level.casefold() for level in column.levels]))
-        keys = np.append(ranks, np.nan)[keys]
-    return rows[np.argsort(-keys if descending else keys, kind="stable")]
 
 
 def _oddest(found: Outliers) -> list[tuple[Outlier, str]]:
@@ -135,6 +81,7 @@ class DataView(View):
         self.rows = Listing("rows", on_open=self.action_enter, on_sort=self._sort_by, fixed=1)
         self.outliers = Listing("outliers", on_open=self.action_enter)
         self.only_selected = False
+        self._sought: int | None = None
         self.order: tuple[str, bool] | None = None
         yield from (self.columns, self.outliers, self.rows, self.caption)
 
@@ -146,6 +93,7 @@ class DataView(View):
         return self.scenery.colouring
 
     def opened(self) -> None:
+        self._sought = None
         self.only_selected = bool(self.workspace.selection.count) and self.pane == "rows"
 
     def _positions(self) -> Sequence[int]:
@@ -153,15 +101,27 @@ class DataView(View):
         return _shown_order(self.workspace.table)
 
     def _listed(self) -> Array:
+        rows, table = self._in_order(), self.workspace.table
+        is_sample = self.workspace.prepared.at_hand is not table.rows
+        if is_sample and self._sought is not None and self._sought not in rows:
+            return np.append(self._sought, rows)
+        return rows
+
+    def _seek(self, row: int) -> None:
+        """Puts the cursor on it. A row outside the sample is listed first."""
+        self._sought = row
+        self.rows.cursor = int(np.argmax(self._listed() == row))
+
+    def _in_order(self) -> Array:
         workspace, table = self.workspace, self.workspace.table
         selection = (
             workspace.selection if self.only_selected and workspace.selection.count else None
         )
         if self.order and any(column.name == self.order[0] for column in table.columns):
             given = workspace.prepared, selection, table.find(self.order[0]), self.order[1]
-            if (rows := self.scenery.memo.get(_sorted, *given)) is not None:
+            if (rows := self.scenery.memo.get(sorted_rows, *given)) is not None:
                 return rows
-        return _listable(workspace.prepared, selection)
+        return listable_rows(workspace.prepared, selection)
 
     def _outliers(self) -> list[tuple[Outlier, str]]:
         found = self.scenery.outliers()
@@ -189,10 +149,13 @@ class DataView(View):
         table, prepared, pens = self.workspace.table, self.workspace.prepared, self.pens
 
         def row(position: int) -> Line:
-            column, (histogram, extent) = table.columns[position], _summary(prepared, position)
+            column, (histogram, extent) = (
+                table.columns[position],
+                shape_and_range(prepared, position),
+            )
             is_feature = column.role is Role.FEATURE
             pen = pens.text if is_feature else pens.dim
-            empty = _percent((column.missing - len(table.blank)) / len(table.filled_rows))
+            empty = empty_share((column.missing - len(table.blank)) / len(table.filled_rows))
             remark = "; ".join([*(f"! {note}" for note in column.notes), self._remark(position)])
             return [
                 (column.name, pen),
@@ -209,7 +172,7 @@ class DataView(View):
         headings = [
             Heading("name", max(names, 1)),
             Heading("role", 7),
-            Heading("shape", _BINS, bars=True),
+            Heading("shape", BINS, bars=True),
         ]
         headings += [Heading("empty", 5, True), Heading("range", 15), Heading("preparation", 0)]
         self.columns.show(headings, len(table.columns), by_row(row))
@@ -239,7 +202,9 @@ class DataView(View):
                 else ""
             )
             return Heading(
-                arrow + column.name, _width(workspace.prepared, positions[at - 1]), column.numeric
+                arrow + column.name,
+                column_width(workspace.prepared, positions[at - 1]),
+                column.numeric,
             )
 
         def cell(at: int, place: int) -> Span:
@@ -255,7 +220,8 @@ class DataView(View):
 
         if self.pane == "outliers" and (oddest := self._outliers()):
             row = oddest[min(self.outliers.cursor, len(oddest) - 1)][0].row
-            self.rows.cursor = int(np.argmax(listed == row))
+            self._seek(row)
+            listed = self._listed()
         self.rows.show(_Lazy(len(positions) + 1, heading), len(listed), cell)
         is_all = not (self.only_selected and selection.count)
         total = len(table.rows) if is_all else selection.count
@@ -297,7 +263,7 @@ class DataView(View):
 
     def show_row(self, row: int) -> None:
         self.pane, self.only_selected = "rows", self.workspace.selection.count > 1
-        self.rows.cursor = int(np.argmax(self._listed() == row))
+        self._seek(row)
 
     def _position(self) -> int:
         """The column in focus."""
