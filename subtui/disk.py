@@ -69,6 +69,17 @@ class _Held(NamedTuple):
     rows: Array = NO_ROWS
     values: Array = _NO_NUMBERS
 
+    def with_more(self, rows: Array, values: Array) -> _Held:
+        if not len(self.rows):
+            return _Held(rows, values)
+        rows, firsts = np.unique(np.append(self.rows, rows), return_index=True)
+        return _Held(rows, np.append(self.values, values)[firsts])
+
+    @property
+    def is_too_much(self) -> bool:
+        """There is room for the table's sample, and for those of two drills."""
+        return len(self.rows) > 3 * _HELD_ROWS[1]
+
 
 @dataclass(eq=False)
 class OnDisk:
@@ -123,9 +134,8 @@ class OnDisk:
         others = np.unique(rows[~is_held])
         parts = _by_part(self.shelf, others)
         read = np.concatenate([_gathered((self.shelf, [self.place]), each)[0] for each in parts])
-        at = np.searchsorted(held.rows, others)
-        held = _Held(np.insert(held.rows, at, others), np.insert(held.values, at, read))
-        if len(others) <= _ADDED_ROWS and len(held.rows) <= 2 * _HELD_ROWS[1]:
+        held = held.with_more(others, read)
+        if len(others) <= _ADDED_ROWS and not held.is_too_much:
             self.held = held
         return held.values[np.searchsorted(held.rows, rows)]
 
@@ -223,7 +233,8 @@ def hold(table: Table, positions: Sequence[int], rows: Array, pool: Pool) -> Non
     found = _mapping(shelf, pool)(_gathered, (shelf, places), parts)
     lines = np.hstack(list(counted("sampling", found, len(parts))))
     for store, values in zip(stores, lines, strict=True):
-        store.held = _Held(rows, values)
+        held = store.held.with_more(rows, values)
+        store.held = _Held(rows, values) if held.is_too_much else held
 
 
 class Batch(NamedTuple):

@@ -76,6 +76,13 @@ class Prepared:
             return self.table.rows
         return np.sort(self.order[: disk.sample_size(self.table)])
 
+    def sample_among(self, rows: Array) -> Array:
+        """Those of these rows that are `at_hand`; all of them, if none is."""
+        if self.at_hand is self.table.rows:
+            return rows
+        found = self.at_hand[self.table.mask(rows)[self.at_hand]]
+        return found if len(found) else rows
+
     @property
     def shown(self) -> Array:
         """The rows that plots draw."""

@@ -63,17 +63,19 @@ class Projection:
     @cached_property
     def caption(self) -> str:
         """How many rows are drawn, and why any others are not."""
-        table = self.prepared.table
-        total, complete = len(table.rows), table.complete(self.subspace, table.rows)
+        table, counted, among = self.prepared.table, self.prepared.at_hand, ""
+        total = len(table.rows)
         if self.axes:
+            complete = table.complete(self.subspace, counted)
             placed = np.count_nonzero(~np.isnan(self.coordinates(complete)).any(0))
-            remarks = {"with an empty cell": total - len(complete)}
+            among = f" of {len(counted):,}" if len(counted) < total else ""
+            remarks = {"with an empty cell": len(counted) - len(complete)}
             remarks["off the axes"] = len(complete) - int(placed)
         else:
             filled = len(self.rows) - len(table.complete(self.subspace, self.rows))
             remarks = {"partly empty": filled}
         drawn = f"{len(self.rows):,} of {total:,}" if len(self.rows) < total else f"{total:,}"
-        said = (f"{amount:,} {words}" for words, amount in remarks.items() if amount)
+        said = (f"{amount:,}{among} {words}" for words, amount in remarks.items() if amount)
         return "; ".join([f"{drawn} rows", *said])
 
     @property

@@ -90,7 +90,10 @@ class Axis:
 
 
 def _fitted(prepared: Prepared, position: int, scale: Scale) -> Axis:
-    values = prepared.table.cells(position)
+    # A scale that was asked for has room for every row, such as an outlier.
+    store = prepared.table.columns[position].store
+    is_sampled = scale is Scale.AUTO and prepared.at_hand is not prepared.table.rows
+    values = store[prepared.at_hand] if is_sampled else prepared.table.cells(position)
     transform = prepared.transform(position)
     if scale is Scale.LOG:
         transform, values = Logarithmic(), values[values > 0]

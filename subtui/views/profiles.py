@@ -113,6 +113,7 @@ def distributions(
 
 def _along(axis: Axis, rows: Array) -> tuple[Array, Array]:
     """A line of each of the arrays of `Distributions`."""
+    rows = axis.prepared.sample_among(rows)
     values = axis.prepared.table.columns[axis.position].store[rows]
     if np.isnan(values).all():
         return np.zeros(_BINS), np.full(5, np.nan)

@@ -104,6 +104,7 @@ def split(
     index, prepared = clustering.find(cluster), workspace.prepared_for(clustering)
     old = clustering.clusters[index]
     inside = replace(prepared, table=prepared.table.within(old.rows.astype(np.intp)))
+    inside.hold_sample(pool)
     found = yield from converting(discover(inside, pool, clusters=count), lambda _: None)
     if not (found.answers if count else found.alternatives):
         raise NoPartsError(f"nothing beats chance inside {clustering.titles[index]}")

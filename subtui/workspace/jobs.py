@@ -182,6 +182,7 @@ def discover(workspace: Workspace, pool: Pool, previews: bool = False) -> Job:
             found = found.replacing(answer, with_names(answer))
         return _setting(task, discovery=found)
 
+    task.prepared.hold_sample(pool)
     work = discovery.discover(task.prepared, pool, task.unlike, task.clusters, prefix, previews)
     found = yield from converting(work, update)
     yield Progress("labelling rows", partial=update(found))

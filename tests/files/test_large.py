@@ -244,7 +244,9 @@ def test_the_screen_states_its_sample_and_exports_every_row(tmp_path, on_disk):
 def test_the_screen_profiles_the_sample_and_finds_a_row_outside_it(tmp_path, on_disk):
     on_disk()
     screen = Driver(as_parquet(tmp_path), size=(160, 48))
-    assert "a sample of 2,500 rows" in screen.press("2").text
+    profile = screen.press("2").scenery.profile(screen.workspace.alternatives[0])
+    assert profile.markers.comparison.inside.rows[:, 0].sum() == 2500
+    assert "a sample of 2,500 rows" in profile.about_p_values
     row = int(np.setdiff1d(np.arange(ROWS), screen.workspace.prepared.at_hand)[-1])
     name = frame()["name"][row]
     screen.press("6").do(screen.view.show_row, row)

@@ -57,10 +57,9 @@ def listable_rows(prepared: Prepared, selection: Selection | None) -> Array:
     """Of a table on disk, the sample; but any few selected rows, which are then read."""
     if not selection:
         return prepared.at_hand
-    if selection.count <= _MOST_READ or prepared.at_hand is prepared.table.rows:
-        return selection.rows
-    rows = prepared.at_hand[selection.mask[prepared.at_hand]]
-    return rows if len(rows) else selection.rows
+    return (
+        selection.rows if selection.count <= _MOST_READ else prepared.sample_among(selection.rows)
+    )
 
 
 def sorted_rows(
