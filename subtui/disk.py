@@ -69,6 +69,14 @@ class _Held(NamedTuple):
     rows: Array = NO_ROWS
     values: Array = _NO_NUMBERS
 
+    def has(self, rows: Array) -> Array:
+        if not len(self.rows):
+            return np.zeros(len(rows), bool)
+        return self.rows.take(np.searchsorted(self.rows, rows), mode="clip") == rows
+
+    def values_of(self, rows: Array) -> Array:
+        return self.values[np.searchsorted(self.rows, rows)]
+
     def with_more(self, rows: Array, values: Array) -> _Held:
         if not len(self.rows):
             return _Held(rows, values)
@@ -126,21 +134,17 @@ class OnDisk:
 
     def _look_up(self, rows: Array) -> Array:
         held = self.held
-        places = np.searchsorted(held.rows, rows)
-        is_held = places < len(held.rows)
-        is_held[is_held] = held.rows[places[is_held]] == rows[is_held]
-        if is_held.all():
-            return held.values[places]
-        others = np.unique(rows[~is_held])
+        if not len(others := np.unique(rows[~held.has(rows)])):
+            return held.values_of(rows)
         parts = _by_part(self.shelf, others)
         read = np.concatenate([_gathered((self.shelf, [self.place]), each)[0] for each in parts])
         held = held.with_more(others, read)
         if len(others) <= _ADDED_ROWS and not held.is_too_much:
             self.held = held
-        return held.values[np.searchsorted(held.rows, rows)]
+        return held.values_of(rows)
 
     def holds(self, rows: Array) -> bool:
-        return len(rows) <= len(self.held.rows) and bool(np.isin(rows, self.held.rows).all())
+        return rows is self.held.rows or bool(self.held.has(rows).all())
 
     def without(self, cells: Array) -> OnDisk:
         """With these cells empty. No other cell may have one of their numbers."""

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice, zip_longest
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -102,7 +103,10 @@ def _rows_if_large(source: Source, lines: list[str], layout: Layout, options: Re
     rows = -layout.skip
     with source.open() as stream:
         while block := stream.read(1 << 22):
-            rows += block.count(b"\n") or block.count(b"\r")
+            ends = np.count_nonzero(
+                np.frombuffer(block, np.uint8) == ord("\n")
+            )  # quicker than count
+            rows += int(ends) or block.count(b"\r")
             check_size(rows, width, cells=None if options.transpose else 0)
     if is_large(rows, width, options):
         return rows
