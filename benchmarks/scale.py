@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 from benchmarks.measuring import SUBTUI, heading, process, python, row, spell, times
-from benchmarks.tables import FOLDER, path_of, planted, sparse_cells
+from benchmarks.tables import FOLDER, parquet_folder, path_of, planted, sparse_cells
 
 _PANDAS = """import os, sys, time
 del os.environ["OMP_NUM_THREADS"]  # which would hold Arrow to one thread
@@ -21,6 +21,15 @@ from subtui.api.request import Request
 import subtui.files.delimited
 began = time.perf_counter()
 Request.of({}).start(sys.argv[1]).table
+print(time.perf_counter() - began)"""
+_ARROW = """import os, sys, time
+os.environ.pop("OMP_NUM_THREADS", None)
+from pyarrow import dataset, parquet
+began = time.perf_counter()
+if sys.argv[2] == "whole":
+    parquet.read_table(sys.argv[1])
+else:
+    sum(map(len, dataset.dataset(sys.argv[1]).to_batches()))
 print(time.perf_counter() - began)"""
 WIDE = 3, 5, 7, 10
 
@@ -91,6 +100,34 @@ def sparse():
     row("200,000 × 20,000, 5% filled", spell(seconds), f"{peak:,.0f} MB", f"{score:.2f}")
 
 
+def on_disk(rows=12_000_000):
+    heading(
+        f"{rows:,} × 50 doubles in a Parquet folder, as whole processes",
+        *("work", "time", "peak", "of Arrow's time", "ARI"),
+    )
+    folder, truths = parquet_folder(rows, 50)
+    labels, model = FOLDER / "labels.parquet", FOLDER / "model.subtui"
+    reading, scan = (min(python(_ARROW, folder, w) for _ in range(3)) for w in ("whole", "scan"))
+    row("Arrow reads it (`read_table`)", spell(reading), "", "", "")
+    row("Arrow scans it, and keeps nothing", spell(scan), "", times(scan / reading), "")
+    process(SUBTUI, "discover", folder, "-o", model, "--model-only", "--force")
+    for name, command in {
+        "discover, and write the labels": ["discover", folder, "-o", labels, "--force"],
+        "apply, and write the labels": ["apply", model, folder, "-o", labels, "--force"],
+        "describe": ["describe", folder],
+        "discover and profile": ["profile", folder],
+    }.items():
+        seconds, peak = min(process(SUBTUI, *command) for _ in range(1 + (labels in command)))
+        scores = _agreement(truths, pd.read_parquet(labels)) if labels in command else ""
+        row(name, spell(seconds), f"{peak:,.0f} MB", times(seconds / reading), scores)
+
+
+def _agreement(truths, labels):
+    found = [labels[name][::100] for name in ("alternative_1", "alternative_2")]
+    best = (max(adjusted_rand_score(truth[::100], each) for each in found) for truth in truths)
+    return " / ".join(f"{score:.2f}" for score in best)
+
+
 def growth():
     heading("Ten times the rows: 100,000 to 1,000,000 × 50", "command", "time", "memory")
     for command in "describe", "search", "discover":
@@ -105,4 +142,5 @@ def main():
     reading()
     discovering()
     sparse()
+    on_disk()
     growth()
