@@ -1,8 +1,9 @@
 """The density-connected sets of every subspace, which SUBCLU and INSCY both start from."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from subtui.algorithms.levels import Level, climb
 from subtui.model.arrays import Array
 from subtui.model.clustering import Cluster
 from subtui.model.errors import InputError
+
+if TYPE_CHECKING:
+    from subtui.kernels.crowding import DensityRule
 
 MAX_ROWS = 200_000
 
@@ -27,13 +31,12 @@ def _largest_square(eps: float) -> float:
 class Branch:
     """The subspaces whose first column is `first`. It numbers the rows in that column's order.
 
-    A level's tags are its sets' numbers, and `densities` belongs to the level yielded last.
+    A level has the rows of its sets and of their borders, tagged as in `kernels.density.Members`.
     """
 
     data: Data
     first: int
     eps: float
-    densities: Array = field(init=False)
 
     def __post_init__(self) -> None:
         if self.data.size > MAX_ROWS:
@@ -42,35 +45,47 @@ class Branch:
                 "narrow them with --where"
             )
         self.order = np.argsort(self.data.values[self.first], kind="stable").astype(np.int32)
-        values = np.take(self.data.values, self.order, 1)
-        line, reach = values[self.first], self.eps * (1 + 1e-9)
-        windows = np.searchsorted(line, [line - reach, line + reach], "right")
-        windows[0] = np.searchsorted(line, line - reach)
-        self._table = kernels.density.SortedTable(values, windows)
-        self._limit = _largest_square(self.eps)
+        self._values = np.empty_like(self.data.values)
+        self._values[self.first :] = np.take(self.data.values[self.first :], self.order, 1)
+        line, reach = self._values[self.first], self.eps * (1 + 1e-9)
+        starts = np.searchsorted(line, line - reach)
+        self._windows = np.stack([starts, np.searchsorted(line, line + reach, "right")])
 
-    def levels(self, dense: float, least: int = 1, power: int = 0) -> Iterator[Level]:
-        density, table = kernels.density, self._table
-        rule = density.DensityRule(
-            eps=float(self.eps), limit=self._limit, power=power, dense=float(dense), least=least
-        )
+    def levels(
+        self,
+        dense: float,
+        least: int = 1,
+        power: int = 0,
+        denser: Callable[[int], float] = lambda width: 0.0,
+        nearest: bool = False,
+    ) -> Iterator[Level]:
+        """`denser` gives that threshold for a number of columns. See `DensityRule`, `SetRule`."""
+        density, eps = kernels.density, float(self.eps)
+        limit, set_rule = _largest_square(eps), density.SetRule(least, nearest)
 
         @cache
         def possible(column: int) -> Array:
             counts = np.empty(self.data.size, np.int32)
-            density.box_counts(table.values[column], table.windows, rule.eps, counts)
-            return counts >= dense * (self.eps * (1 - 1e-9) if power else 1)
+            density.box_counts(self._values[column], self._windows, eps, counts)
+            return counts >= dense * (eps * (1 - 1e-9) if power else 1)
+
+        @cache
+        def density_rule(width: int) -> DensityRule:
+            higher = max(dense, denser(width))
+            return kernels.crowding.DensityRule(eps, limit, power, float(dense), float(higher))
 
         def extend(level: Level, column: int) -> Level:
-            spaces, sizes = level.plus(column), np.empty(len(level.spaces), np.intp)
-            rows, labels = np.empty((2, len(level.rows)), np.int32)
-            self.densities = np.empty(len(level.rows))
-            candidates = density.Candidates(spaces, level.starts, level.rows, possible(column))
-            result = density.DenseSets(sizes, rows, labels, self.densities)
-            density.components(table, candidates, rule, result)
-            return Level.of(spaces, sizes, rows, labels)
+            spaces = level.plus(column)
+            parents = density.Members(level.starts, level.rows, level.tags)
+            result = density.Members(*map(np.empty_like, parents))
+            rules = density_rule(spaces.shape[1]), set_rule
+            density.components(self._values, spaces, parents, possible(column), rules, result)
+            return Level.of(spaces, np.diff(result.starts), result.rows, result.tags)
 
-        if len((single := extend(Level.root(self.data.size), self.first)).spaces):
+        tags = np.full((self.data.size, 2), kernels.crowding.DENSE, np.int32)
+        if len(
+            (single := extend(replace(Level.root(self.data.size), tags=tags), self.first)).spaces
+        ):
             yield single
             yield from climb(single, range(self.first + 1, self.data.width), extend)
 
@@ -81,14 +96,8 @@ class Branch:
         by_row = np.argsort(spaces * len(self.order) + rows)
         return level.clusters(labels[by_row], rows[by_row])
 
-    def bordered(self, level: Level) -> Level:
-        """With each row that is within reach of a set added to the nearest."""
-        parts = []
-        for i, space in enumerate(level.spaces):
-            own, labels = slice(*level.starts[i : i + 2]), np.full(self.data.size, -1, np.int32)
-            kernels.density.with_borders(
-                self._table, space, level.rows[own], level.tags[own], self._limit, labels
-            )
-            rows = np.flatnonzero(labels >= 0).astype(np.int32)
-            parts.append(Level(space[None], np.array([0, len(rows)]), rows, labels[rows]))
-        return Level.joined(parts)
+
+def sets_of(level: Level, grade: int) -> Array:
+    """Each row's set, or -1 if its grade is lower than this."""
+    sets, grades = level.tags[:, kernels.density.SET], level.tags[:, kernels.density.GRADE]
+    return np.where(grades >= grade, sets, -1)

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
 
 from subtui import kernels
 from subtui.algorithms.base import Data, rounded
-from subtui.algorithms.dense import Branch
+from subtui.algorithms.dense import Branch, sets_of
 from subtui.algorithms.inscy_walk import Component, Walk
 from subtui.algorithms.thresholds import LatticeAlgorithm
 from subtui.model.clustering import Cluster, flattened
@@ -59,24 +60,31 @@ class Inscy(LatticeAlgorithm):
         assert self.eps and self.minpts and self.minsize
         dense = max(1, int(self.minpts)) if self.kernel == 1 else self.minpts
         extent = float(np.fmax.reduce(data.values, None) - np.fmin.reduce(data.values, None)) or 1.0
+
+        @cache
+        def expected(width: int) -> float:
+            if width == 1:  # one column gives no cluster
+                return 0.0
+            return self.density * data.size * self._volume(width, extent)
+
         found: list[Component] = []
         members = 0
         for first in range(data.width - 1):
             branch = Branch(data, first, self.eps)
-            for level in branch.levels(dense, self.minsize, self.kernel - 1):
-                if (width := level.spaces.shape[1]) == 1:
+            for level in branch.levels(dense, self.minsize, self.kernel - 1, expected):
+                if level.spaces.shape[1] == 1:
                     continue
-                members += len(level.rows)
-                self.check(data, len(found) + int(level.tags.max()) + 1, members)
-                expected = self.density * data.size * self._volume(width, extent)
-                kept = branch.densities[: len(level.rows)] >= expected
-                sizes = np.bincount(level.tags[kept], minlength=level.tags.max() + 1)
-                enough = (sizes >= self.minsize) & (np.bincount(level.tags) > self.minsize)
-                wholes = branch.clusters(level, level.tags)
-                labels = np.where(kept & enough[level.tags], level.tags, -1)
+                sets = sets_of(level, kernels.crowding.DENSE)
+                kept = sets_of(level, kernels.crowding.DENSER)
+                sizes = np.bincount(sets + 1)[1:]
+                kept_sizes = np.bincount(kept + 1, minlength=len(sizes) + 1)[1:]
+                members += int(sizes.sum())
+                self.check(data, len(found) + len(sizes), members)
+                enough = (kept_sizes >= self.minsize) & (sizes > self.minsize)
+                wholes = branch.clusters(level, sets)
                 parts = iter(
-                    branch.clusters(level, labels)
-                    if not kept.all()
+                    branch.clusters(level, np.where(enough[kept], kept, -1))
+                    if (kept_sizes < sizes).any()
                     else [w for w, ok in zip(wholes, enough, strict=True) if ok]
                 )
                 found += [

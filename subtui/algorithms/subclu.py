@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
+from subtui import kernels
 from subtui.algorithms.base import Data, rounded
-from subtui.algorithms.dense import Branch
+from subtui.algorithms.dense import Branch, sets_of
 from subtui.algorithms.thresholds import LatticeAlgorithm
 from subtui.model.clustering import Cluster
 from subtui.model.progress import Progress, Work
@@ -31,12 +34,13 @@ class Subclu(LatticeAlgorithm):
         assert self.eps and self.minpts
         found: list[Cluster] = []
         members = 0
+        grade = kernels.crowding.SPARSE if self.border else kernels.crowding.DENSE
         for first in range(data.width):
             branch = Branch(data, first, self.eps)
-            for cores in branch.levels(self.minpts):
-                level = branch.bordered(cores) if self.border else cores
-                members += len(level.rows)
-                self.check(data, len(found) + int(level.tags.max()) + 1, members)
-                found += branch.clusters(level, level.tags)
+            for level in branch.levels(self.minpts, nearest=self.border):
+                sets = sets_of(level, grade)
+                members += int(np.count_nonzero(sets >= 0))
+                self.check(data, len(found) + int(sets.max()) + 1, members)
+                found += branch.clusters(level, sets)
                 yield Progress("subclu", first, data.width)
         return found

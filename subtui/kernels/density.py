@@ -3,101 +3,46 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uintp
 
-from subtui.kernels.jit import helper, kernel, summing_helper
-from subtui.kernels.linking import root
+from subtui.kernels.boxtree import build, gather
+from subtui.kernels.crowding import DENSE, SPARSE, DensityRule, grades
+from subtui.kernels.jit import helper, kernel
+from subtui.kernels.reach import connected_sets, nearest
 from subtui.model.arrays import Array
 
+SET, GRADE = range(2)
 
-class SortedTable(NamedTuple):
-    """A table whose rows are sorted by the first column of every subspace.
 
-    values: float64, columns × rows; NaN where empty.
-    windows: intp, 2 × rows; the start and stop of a run of rows that holds a row's neighbours.
+class Members(NamedTuple):
+    """The rows of the sets of some subspaces: dense ones, and `SPARSE` ones within their reach.
+
+    starts: intp, subspaces + 1; subspace i has the places from `starts[i]` to `starts[i + 1]`.
+    rows: int32, at least `starts[-1]`; ascending within a subspace.
+    tags: int32, as long × 2; each row's `SET`, numbered through all subspaces, and its `GRADE`.
     """
 
-    values: Array
-    windows: Array
-
-
-class Candidates(NamedTuple):
-    """Subspaces of one size, and the rows that may be dense in each.
-
-    spaces: intp, subspaces × their columns.
-    starts: intp, subspaces + 1; subspace i has `rows[starts[i] : starts[i + 1]]`.
-    rows: int32, `starts[-1]`; ascending within a subspace.
-    possible: bool, the table's rows; False for a row that is known not to be dense.
-    """
-
-    spaces: Array
     starts: Array
     rows: Array
-    possible: Array
+    tags: Array
 
 
-class DensityRule(NamedTuple):
-    """What makes a row dense, and a set large enough.
+class SetRule(NamedTuple):
+    """What makes a set.
 
-    eps: the radius of a neighbourhood.
-    limit: the largest square whose root is within `eps`.
-    power: a neighbour counts 1 if this is 0, else this power of Epanechnikov's kernel.
-    dense: the least density of a row.
-    least: the fewest rows of a set.
+    least: its fewest dense rows.
+    nearest: whether a sparse row must be in the set of the nearest dense one, or any in reach.
     """
 
-    eps: float
-    limit: float
-    power: int
-    dense: float
     least: int
-
-
-class DenseSets(NamedTuple):
-    """The rows that are kept, subspace after subspace. The first `sizes.sum()` places are filled.
-
-    sizes: intp, subspaces; how many rows each keeps.
-    rows: int32, as long as the candidates' rows.
-    labels: int32, as long; each row's set, numbered through all the subspaces.
-    densities: float64, as long.
-    """
-
-    sizes: Array
-    rows: Array
-    labels: Array
-    densities: Array
-
-
-@helper
-def _squares(values: Array, columns: Array, row: int, low: int, size: int, squares: Array) -> None:
-    for i in range(uintp(size)):
-        squares[i] = 0.0
-    for j in columns:
-        line, own = values[j, low:], values[j, row]
-        for i in range(uintp(size)):
-            squares[i] += (line[i] - own) * (line[i] - own)
-
-
-@summing_helper
-def _density(squares: Array, size: int, limit: float, eps: float, power: int) -> float:
-    if power == 0:
-        count = 0
-        for i in range(uintp(size)):
-            count += squares[i] <= limit
-        return float(count)
-    total = 0.0
-    for i in range(uintp(size)):
-        height = 1 - squares[i] / (eps * eps) if squares[i] <= limit else 0.0
-        total += height if power == 1 else height * height
-    return total / eps
+    nearest: bool
 
 
 @kernel
 def box_counts(line: Array, windows: Array, eps: float, counts: Array) -> None:
     """For each row, an upper bound on the rows of its window within `eps` in a column.
 
-    `line` is float64, rows; `windows` intp, 2 × rows, as in `SortedTable`; and `counts` int32,
-    rows.
+    `line` is float64, rows; `windows` intp, 2 × rows, the start and stop of a run of rows, both
+    ascending; and `counts` int32, rows.
     """
     low, high = np.inf, -np.inf
     for value in line:
@@ -123,78 +68,97 @@ def box_counts(line: Array, windows: Array, eps: float, counts: Array) -> None:
 
 @kernel
 def components(
-    table: SortedTable, candidates: Candidates, rule: DensityRule, result: DenseSets
+    values: Array,
+    spaces: Array,
+    parents: Members,
+    possible: Array,
+    rules: tuple[DensityRule, SetRule],
+    result: Members,
 ) -> None:
-    """Fill `result` with each subspace's connected sets of dense rows, if large enough."""
-    values, windows = table
-    spaces, starts, rows, possible = candidates
-    eps, limit, power, dense, least = rule
-    sizes, new_rows, labels, densities = result
-    size, at, found = values.shape[1], 0, 0
-    squares, parent = np.empty(size), np.full(size, -1, np.int32)
-    members, links = np.empty(size, np.int32), np.empty(size, np.int32)
+    """Fill `result` with each subspace's sets, given those of a subspace with a column less.
+
+    A column more only parts rows. So a dense row was dense before, and its neighbours were members.
+
+    `values` is float64, columns × rows, NaN where empty; `spaces` intp, subspaces × their columns,
+    the new one last; and `possible` bool, rows, False for a row that is known not to be dense.
+    """
+    density_rule, set_rule = rules
+    at = numbered = result.starts[0] = 0
     for space in range(len(spaces)):
-        first = end = at
-        for row in rows[starts[space] : starts[space + 1]]:
-            if not possible[row]:
-                continue
-            low, width = windows[0, row], windows[1, row] - windows[0, row]
-            _squares(values, spaces[space], row, low, width, squares)
-            density = _density(squares, width, limit, eps, power)
-            if density >= dense:
-                new_rows[end], densities[end], members[row] = row, density, 0
-                end += 1
-                _link(parent, squares, links, row, low, limit)
-        for i in range(first, end):
-            labels[i] = root(parent, new_rows[i])
-            members[labels[i]] += 1
-        for i in range(first, end):
-            row, parent[new_rows[i]] = new_rows[i], -1
-            if labels[i] == row:  # a root is its set's first row
-                links[row] = found if members[row] >= least else -1
-                found += members[row] >= least
-            if links[labels[i]] >= 0:
-                new_rows[at], densities[at], labels[at] = row, densities[i], links[labels[i]]
-                at += 1
-        sizes[space] = at - first
+        first, columns = parents.starts[space], spaces[space]
+        rows = parents.rows[first : parents.starts[space + 1]]
+        is_asked, asked = np.empty(len(rows), np.bool_), 0
+        for i in range(len(rows)):
+            is_asked[i] = possible[rows[i]] & (parents.tags[first + i, GRADE] >= DENSE)
+            asked += is_asked[i]
+        if asked >= set_rule.least:
+            sets, graded, count = _sets(values, columns, rows, is_asked, density_rule, set_rule)
+            for i in range(len(rows)):
+                if sets[i] >= 0:
+                    result.rows[at] = rows[i]
+                    result.tags[at, SET], result.tags[at, GRADE] = numbered + sets[i], graded[i]
+                    at += 1
+            numbered += count
+        result.starts[space + 1] = at
 
 
 @helper
-def _link(parent: Array, squares: Array, links: Array, row: int, low: int, limit: float) -> None:
-    """Join a row to the earlier dense rows in reach. Mostly they are one set already."""
-    earlier, least, most = parent[low:], np.int32(row), np.int32(-1)
-    for i in range(uintp(row - low)):
-        near = (squares[i] <= limit) & (earlier[i] >= 0)
-        least = min(least, earlier[i] if near else np.int32(row))
-        most = max(most, earlier[i] if near else np.int32(-1))
-    parent[row] = least
-    if most > least:
-        count = 0
-        for i in range(row - low):
-            links[count] = low + i
-            count += (squares[i] <= limit) & (earlier[i] >= 0) & (earlier[i] != least)
-        own = root(parent, least)
-        for i in range(count):
-            other = root(parent, links[i])
-            parent[max(own, other)] = parent[links[i]] = own = min(own, other)
-        parent[row] = parent[least] = own
+def _sets(
+    values: Array,
+    columns: Array,
+    rows: Array,
+    is_asked: Array,
+    density_rule: DensityRule,
+    set_rule: SetRule,
+) -> tuple[Array, Array, int]:
+    """In one subspace: each row's set or -1, its grade, and the number of sets.
 
-
-@kernel
-def with_borders(
-    table: SortedTable, columns: Array, rows: Array, labels: Array, limit: float, given: Array
-) -> None:
-    """Give every row within reach of the labelled `rows` the label of the nearest.
-
-    `columns` (intp) is the subspace, and `limit` the squared reach. `rows` and `labels` are int32
-    and equally long. `given` is int32, the table's rows.
+    Sets are numbered by their first dense rows. No row that `is_asked` has an empty cell.
     """
-    values, windows = table
-    squares, nearest = np.empty(len(given)), np.full(len(given), np.inf)
-    for at in range(len(rows)):
-        low, width = windows[0, rows[at]], windows[1, rows[at]] - windows[0, rows[at]]
-        _squares(values, columns, rows[at], low, width, squares)
-        best, theirs = nearest[low:], given[low:]
-        for i in range(uintp(width)):
-            nearer = (squares[i] <= limit) & (squares[i] < best[i])
-            best[i], theirs[i] = (squares[i], labels[at]) if nearer else (best[i], theirs[i])
+    sets, limit = np.full(len(rows), -1, np.int32), density_rule.limit
+    is_filled, is_chosen = np.empty(len(rows), np.bool_), np.empty(len(rows), np.bool_)
+    for i in range(len(rows)):
+        is_filled[i] = np.isfinite(values[columns[-1], rows[i]])
+    graded = grades(build(*gather(values, columns, rows, is_filled)), is_asked, density_rule)
+
+    for i in range(len(rows)):
+        is_chosen[i] = graded[i] >= DENSE
+    points, places = gather(values, columns, rows, is_chosen)
+    if len(places) < set_rule.least:
+        return sets, graded, 0
+    tree = build(points, places)
+    count, kept = _number(connected_sets(tree, limit), tree.names, set_rule.least, sets)
+    if not count:
+        return sets, graded, 0
+
+    if kept < len(places):  # a set that is too small must not take a row from another's border
+        for i in range(len(rows)):
+            is_chosen[i] = sets[i] >= 0
+        tree = build(*gather(values, columns, rows, is_chosen))
+    for i in range(len(rows)):
+        is_chosen[i] = is_filled[i] & (graded[i] == SPARSE)
+    points, places = gather(values, columns, rows, is_chosen)
+    neighbours = nearest(tree, points, len(places), limit, count == 1 or not set_rule.nearest)
+    for i in range(len(places)):
+        if neighbours[i] >= 0:
+            sets[places[i]] = sets[neighbours[i]]
+    return sets, graded, count
+
+
+@helper
+def _number(roots: Array, places: Array, least: int, sets: Array) -> tuple[int, int]:
+    """Number the large enough sets at these places of `sets`. Returns how many, and their rows."""
+    sizes, numbers = np.full(len(roots), 0, np.int32), np.full(len(roots), -1, np.int32)
+    for i in range(len(roots)):
+        sets[places[i]] = roots[i]
+        sizes[roots[i]] += 1
+    count = kept = 0
+    for i in range(len(sets)):
+        own = sets[i]
+        if own >= 0:
+            if numbers[own] < 0 and sizes[own] >= least:
+                numbers[own] = count
+                count += 1
+                kept += sizes[own]
+            sets[i] = numbers[own]
+    return count, kept
