@@ -88,11 +88,13 @@ def _moments(table: Table, cells: Cells, held: Array) -> tuple[Array, Array]:
     return np.ascontiguousarray(means.T), np.ascontiguousarray(deviations.T)
 
 
-def _extremes(shared: tuple[Cells, ClusterFacts], first: int) -> tuple[Array, Array]:
-    (cells, facts), block = shared, slice(first, first + _BLOCK)
+def _extremes(shared: tuple[Cells, ClusterFacts, Array], first: int) -> tuple[Array, Array]:
+    """From the pairs whose later cluster, in this order, is in the block at `first`."""
+    cells, facts, order = shared
+    some, block = order[: first + _BLOCK], order[first : first + _BLOCK]
     extremes, partners = np.full((len(cells.rows), 5), -1.0), np.full((len(cells.rows), 5), -1)
-    rows, columns = (each.common(each, block) for each in (cells.rows, cells.columns))
-    kernels.pairs.keep_extremes(first, rows, columns, facts, extremes, partners)
+    rows, columns = (each.common(each, block, some) for each in (cells.rows, cells.columns))
+    kernels.pairs.keep_extremes(some, rows, columns, facts, extremes, partners)
     return extremes, partners
 
 
@@ -111,11 +113,13 @@ def assess(table: Table, clustering: Clustering, pool: Pool) -> Work[Quality]:
     facts = kernels.pairs.ClusterFacts(
         cells.rows.sizes, spaces, space_starts, held, means, deviations
     )
-    shared = (cells, facts)
+    # A pair then costs the rows of its smaller cluster.
+    shared = (cells, facts, np.argsort(cells.rows.sizes, kind="stable"))
     firsts = range(0, count, _BLOCK)
     _ = cells.rows.bits, cells.columns.bits  # once, before the threads ask for them
     for first, (values, others) in zip(firsts, pool.local(_extremes, shared, firsts), strict=True):
-        partners = np.where(values > extremes, others, partners)
+        is_better = (values > extremes) | ((values == extremes) & (others < partners))
+        partners = np.where(is_better, others, partners)
         extremes = np.maximum(values, extremes)
         yield Progress("evaluating", first, count)
     names = ("dimension_redundancy", "member_redundancy", "redundancy", "split_up", "separability")

@@ -100,7 +100,7 @@ def evaluate(
     yield Progress("measuring", partial=quality)
     trivial, truth, classes = _baselines(table, standard)
     standards = [(standard.truth, standard.classes), (truth, classes)]
-    external, shuffled = measure_each(table, clustering, quality.cells, standards)
+    external, shuffled = measure_each(table, clustering, quality.cells, standards, pool)
     return Evaluation(quality, diagnose(quality), standard, external, trivial, shuffled)
 
 

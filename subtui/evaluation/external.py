@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from subtui.model.arrays import Array
 from subtui.model.clustering import MIXED, Cluster, Clustering, flattened
 from subtui.model.errors import InputError
 from subtui.model.table import Table
+from subtui.parallel import Pool
 
 MEASURES = ("f1", "accuracy", "entropy", "coverage", "rnia", "ce", "e4sc", "ari", "nmi")
 MEANINGS = {
@@ -27,6 +29,7 @@ MEANINGS = {
 type Measures = dict[str, float | None]
 MAX_PAIRS = 50_000_000
 _TREE_ROWS, _TREE_CLUSTERS, _FOLDS = 5000, 1000, 10
+_SPARSE = 0.05  # below this share of memberships, a sparse matrix gives the same tree sooner
 
 
 def measure(
@@ -36,7 +39,8 @@ def measure(
 
     Each stands in for the other if that is missing. ARI and NMI need two partitions.
     """
-    return measure_each(table, found, Cells.of(found.clusters, table), [(truth, classes)])[0]
+    cells = Cells.of(found.clusters, table)
+    return measure_each(table, found, cells, [(truth, classes)], Pool(1))[0]
 
 
 def measure_each(
@@ -44,6 +48,7 @@ def measure_each(
     found: Clustering,
     cells: Cells,
     standards: Sequence[tuple[Clustering | None, Clustering | None]],
+    pool: Pool,
 ) -> list[Measures]:
     """As `measure`, for several pairs of a truth and classes at little more cost than one."""
     values: Measures = dict.fromkeys(MEASURES)
@@ -61,7 +66,7 @@ def measure_each(
         return [values | dict.fromkeys(MEASURES[:7], 0.0) for _ in standards]
     covered = _covered_cells(found.clusters, [truth.clusters for truth, _ in pairs], table)
     return [
-        values | _against(table, found, cells, truth, classes, *sums)
+        values | _against(table, found, cells, truth, classes, sums, pool)
         for (truth, classes), sums in zip(pairs, covered.tolist(), strict=True)
     ]
 
@@ -72,15 +77,16 @@ def _against(
     cells: Cells,
     truth: Clustering,
     classes: Clustering,
-    union: int,
-    both: int,
+    covered: Sequence[int],
+    pool: Pool,
 ) -> Measures:
+    union, both = covered
     known, true = Cells.of(classes.clusters, table).rows, Cells.of(truth.clusters, table)
     common, shared = cells.rows.common(known), cells.common(true)
     labels = np.where(classes.statuses == MIXED, MIXED, classes.labels)
     values = {
         "f1": _f1(cells.rows, known, common),
-        "accuracy": _accuracy(cells.rows, labels, table),
+        "accuracy": _accuracy(cells.rows, labels, table, pool),
         "entropy": _purity(common, cells.rows.sizes),
         "rnia": both / union,
         "ce": _best_matching(shared) / union,
@@ -106,13 +112,13 @@ def _purity(common: Array, sizes: Array) -> float:
     return float(1 - np.average(np.where(common.any(1), entropies, 1), weights=sizes))
 
 
-def _accuracy(found: Sets, classes: Array, table: Table) -> float | None:
+def _accuracy(found: Sets, classes: Array, table: Table, pool: Pool) -> float | None:
     """Of an entropy tree that tells the classes from the memberships, by cross-validation.
 
     A unit's replicates share a fold.
     """
-    from sklearn.model_selection import GroupKFold, StratifiedKFold, cross_val_predict
-    from sklearn.tree import DecisionTreeClassifier
+    from scipy.sparse import csr_array
+    from sklearn.model_selection import GroupKFold, StratifiedKFold
 
     rows = np.sort(np.random.default_rng(0).permutation(table.rows)[:_TREE_ROWS])
     bits, classes = found.bits[:: 1 + (len(found) - 1) // _TREE_CLUSTERS], classes[rows]
@@ -122,14 +128,30 @@ def _accuracy(found: Sets, classes: Array, table: Table) -> float | None:
     inside = (bits[:, rows >> 6] >> (rows & 63).astype(np.uint64) & np.uint64(1)).T
     if (inside == inside[0]).all():  # the tree would be one leaf
         return float(largest / len(rows))
-    tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
+    memberships = (
+        csr_array(inside, dtype=np.float32)
+        if inside.mean() < _SPARSE
+        else inside.astype(np.float32)
+    )
     with warnings.catch_warnings(action="ignore"):  # about classes with fewer rows than folds
         if table.replicates:
             folds = GroupKFold(count).split(rows, groups=units)
         else:
             folds = StratifiedKFold(count, shuffle=True, random_state=1).split(rows, classes)
-        told = cross_val_predict(tree, inside.astype(np.float32), classes, cv=folds)
-    return float(np.mean(told == classes))
+        return sum(pool.local(_told_right, (memberships, classes), folds)) / len(rows)
+
+
+def _told_right(shared: tuple[Any, Array], fold: tuple[Array, Array]) -> int:
+    """How many of a fold's rows a tree of the other rows gives their class."""
+    from sklearn.tree import DecisionTreeClassifier
+
+    (memberships, classes), (known, asked) = shared, fold
+    tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
+    examples = memberships[known]
+    if isinstance(examples, np.ndarray):  # a tree reads a column at a time
+        examples = np.asfortranarray(examples)
+    told = tree.fit(examples, classes[known]).predict(memberships[asked])
+    return int(np.count_nonzero(told == classes[asked]))
 
 
 def _covered_cells(

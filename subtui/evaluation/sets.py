@@ -11,7 +11,9 @@ from subtui.model.arrays import Array
 from subtui.model.clustering import Cluster, flattened
 from subtui.model.table import Subspace, Table
 
-_BLOCK = 256
+_BLOCK = 256  # sets at a time: the bits in a line of `kernels.tallies`
+# What tallying takes for each member and for each set, in the time to compare two words of bits.
+_MEMBER_COST, _SET_COST = 8, 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,7 @@ class Sets:
 
     @cached_property
     def bits(self) -> Array:
-        bits = np.zeros((len(self), -(-self.limit // 64)), np.uint64)
+        bits = np.zeros((len(self), self._words), np.uint64)
         for part, start in self.parts():
             kernels.bitsets.set_bits(*part, bits[start:])
         return bits
@@ -43,10 +45,10 @@ class Sets:
     def uses(self, among: Array | None = None) -> Array:
         """For each number, how many of the sets (or of those at these indices) hold it."""
         if among is not None:
-            return Sets([self.members[i] for i in among.tolist()], self.limit).uses()
+            return self._at(among).uses()
         counts = np.zeros(self.limit, np.intp)
         for (flat, _), _ in self.parts():
-            counts += np.bincount(flat, minlength=self.limit)
+            kernels.bitsets.count_members(flat, counts)
         return counts
 
     def common(
@@ -56,14 +58,33 @@ class Sets:
         own: Array | list[int] | slice = slice(None),
     ) -> Array:
         """How many numbers each of these sets shares with each of the other's."""
-        some, others = self.bits[own], other.bits[theirs]
-        counts = np.empty((len(some), len(others)), np.int32)
+        some, others = np.arange(len(self))[own], np.arange(len(other))[theirs]
+        counts, sizes = np.empty((len(some), len(others)), np.int32), self.sizes[own]
+        words = np.minimum(sizes, self._words).sum()  # an empty word is skipped
+        tallying = _MEMBER_COST * (sizes.sum() + self.limit) + _SET_COST * len(some)
         for start in range(0, len(others), _BLOCK):
-            block = np.ascontiguousarray(others[start : start + _BLOCK].T)
-            part = np.zeros((len(some), block.shape[1]), np.int32)
-            kernels.bitsets.count_common(some, block, part)
+            block = others[start : start + _BLOCK]
+            part = np.zeros((len(some), len(block)), np.int32)
+            if tallying < words * len(block):
+                self._at(some)._tally(other._at(block), part)
+            else:
+                theirs_by_word = np.ascontiguousarray(other.bits[block].T)
+                kernels.bitsets.count_common(self.bits[own], theirs_by_word, part)
             counts[:, start : start + _BLOCK] = part
         return counts
+
+    def _tally(self, block: Sets, counts: Array) -> None:
+        lines = np.zeros((self.limit, kernels.tallies.WORDS), np.uint64)
+        kernels.tallies.set_lines(*flattened(block.members), lines)
+        for part, start in self.parts():
+            kernels.tallies.add_lines(*part, lines, counts[start : start + _BLOCK])
+
+    def _at(self, indices: Array) -> Sets:
+        return Sets([self.members[i] for i in indices.tolist()], self.limit)
+
+    @property
+    def _words(self) -> int:
+        return -(-self.limit // 64)
 
     def touching(self, chosen: Array, own: list[int] | slice = slice(None)) -> Array:
         """How many of each set's numbers are among the chosen."""

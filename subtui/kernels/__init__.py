@@ -33,6 +33,7 @@ if TYPE_CHECKING:
         pairs,
         slices,
         spread,
+        tallies,
         valleys,
         ward,
     )
@@ -58,6 +59,7 @@ __all__ = [
     "pairs",
     "slices",
     "spread",
+    "tallies",
     "valleys",
     "ward",
 ]

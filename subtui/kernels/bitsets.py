@@ -93,6 +93,13 @@ def set_bits(members: Array, starts: Array, bits: Array) -> None:
 
 
 @kernel
+def count_members(members: Array, counts: Array) -> None:
+    """Add 1 to `counts` (intp) at each of `members` (int32), which `np.bincount` would copy."""
+    for member in members:
+        counts[np.uint32(member)] += 1
+
+
+@kernel
 def count_common(some: Array, others: Array, counts: Array) -> None:
     """Add to counts[a, b] the bits that set a of `some` shares with set b of `others`.
 

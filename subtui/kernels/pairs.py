@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subtui.kernels.jit import kernel
+from subtui.kernels.jit import helper, kernel
 from subtui.model.arrays import Array
 
 DIMENSIONS, MEMBERS, BOTH, SPLIT, CLOSENESS = range(5)
@@ -54,19 +54,20 @@ def add_moments(
 
 @kernel
 def keep_extremes(
-    first: int, rows: Array, columns: Array, facts: ClusterFacts, extremes: Array, partners: Array
+    some: Array, rows: Array, columns: Array, facts: ClusterFacts, extremes: Array, partners: Array
 ) -> None:
-    """Raise each cluster's five figures to what the clusters from `first` on give, and note which.
+    """Raise the five figures of both clusters of some pairs, and note the other one of the pair.
 
-    `rows` and `columns` (int32, clusters × those) count what each cluster shares with each of
-    those. `extremes` (float64) and `partners` (intp) are clusters × 5.
+    `some` (intp) lists clusters, and ends with a block of them, each of which is paired with all
+    that are listed before it. `rows` and `columns` (int32, some × the block) count what two share.
+    `extremes` (float64) and `partners` (intp) are clusters × 5. Of equal partners the lowest stays.
     """
     sizes, spaces, space_starts, held, means, deviations = facts
-    values = np.empty(5)
-    for a in range(len(rows)):
+    values, first = np.empty(5), len(some) - rows.shape[1]
+    for i, a in enumerate(some):
         own = spaces[space_starts[a] : space_starts[a + 1]]
-        for at in range(rows.shape[1]):
-            b, both, shared = first + at, float(rows[a, at]), float(columns[a, at])
+        for at in range(max(0, i + 1 - first), rows.shape[1]):
+            b, both, shared = some[first + at], float(rows[i, at]), float(columns[i, at])
             width = space_starts[b + 1] - space_starts[b]
             values[DIMENSIONS] = shared / (len(own) + width - shared)
             values[MEMBERS] = both / (sizes[a] + sizes[b] - both)
@@ -84,6 +85,13 @@ def keep_extremes(
                         spread_b += gap * deviations[b, j] ** 2
                 reach = 3 * (np.sqrt(spread_a) + np.sqrt(spread_b))
                 values[CLOSENESS] = max(0.0, 1 - square / reach) if square else 1.0
-            for kind in range(5 if a != b else 0):
-                if values[kind] > extremes[a, kind]:
+            for kind in range(5):
+                if _beats(values[kind], b, extremes[a, kind], partners[a, kind]):
                     extremes[a, kind], partners[a, kind] = values[kind], b
+                if _beats(values[kind], a, extremes[b, kind], partners[b, kind]):
+                    extremes[b, kind], partners[b, kind] = values[kind], a
+
+
+@helper
+def _beats(value: float, partner: int, best: float, best_partner: int) -> bool:
+    return value > best or (value == best and partner < best_partner)
