@@ -13,11 +13,15 @@ from subtui.model.clustering import Cluster
 _BATCH = 1 << 20  # rows
 
 
+def _starts(sizes: Array) -> Array:
+    return np.cumulative_sum(sizes, include_initial=True)
+
+
 @dataclass(frozen=True, eq=False)
 class Level:
     """Subspaces of one size. Subspace i still has the `rows` from `starts[i]` to `starts[i + 1]`.
 
-    `tags` has a number for each of those rows, whose meaning is the algorithm's.
+    `tags` has a number, or a line of them, for each of those rows. The algorithm gives the meaning.
     """
 
     spaces: Array
@@ -33,13 +37,14 @@ class Level:
     @classmethod
     def of(cls, spaces: Array, sizes: Array, rows: Array, tags: Array) -> Level:
         """Without the subspaces that have no rows left."""
-        starts = np.append(0, np.cumsum(sizes[sizes > 0]))
+        starts = _starts(sizes[sizes > 0])
         return cls(spaces[sizes > 0], starts, rows[: starts[-1]].copy(), tags[: starts[-1]].copy())
 
     @classmethod
     def joined(cls, parts: list[Level]) -> Level:
         fields = ((each.spaces, np.diff(each.starts), each.rows, each.tags) for each in parts)
-        return cls.of(*map(np.concatenate, zip(*fields, strict=True)))
+        spaces, sizes, rows, tags = map(np.concatenate, zip(*fields, strict=True))
+        return cls(spaces, _starts(sizes), rows, tags)
 
     def before(self, column: int) -> Level:
         """The subspaces that this column may extend. A level is in order of its last column."""
@@ -67,9 +72,8 @@ def climb(level: Level, columns: range, extend: Callable[[Level, int], Level]) -
     parts: list[Level] = []
     held = 0
     for column in columns:
-        if len((parents := level.before(column)).spaces) and len(
-            (part := extend(parents, column)).spaces
-        ):
+        parents = level.before(column)
+        if len(parents.spaces) and len((part := extend(parents, column)).spaces):
             yield part
             parts.append(part)
             held += len(part.rows)

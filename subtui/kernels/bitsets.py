@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint64
+from numpy import uint64, uintp
 
 from subtui.kernels.jit import helper, kernel
 from subtui.kernels.lanes import count_bits
@@ -27,19 +27,46 @@ def group(rows: Array, labels: Array) -> tuple[Array, Array, Array]:
     `rows` and `labels` are int32 and equally long; a label of -1 leaves its row out. Returns int32,
     the rows kept; intp, groups + 1; and intp, groups.
     """
-    ends = np.cumsum(np.bincount(labels + 1))
-    ends -= ends[0]
-    members, places = np.empty(ends[-1], np.int32), np.zeros(len(ends) - 1, np.intp)
-    _deal(rows, labels, ends.copy(), members, places)
+    count = int(labels.max(initial=-1)) + 1
+    ends, places = np.zeros(count + 1, np.intp), np.zeros(count, np.intp)
+    _measure(labels, ends[1:], places)
+    ends = np.cumsum(ends)
+    members = np.empty(ends[-1], np.int32)
+    _deal(rows, labels, ends.copy(), members)
     return members, ends, places
 
 
+@helper
+def _run_end(labels: Array, start: uintp) -> uintp:
+    """Where the label at `start` first changes. A subspace often has one, so runs are long."""
+    stop = start + uintp(1)
+    while stop < uintp(len(labels)) and labels[stop] == labels[start]:
+        stop += uintp(1)
+    return stop
+
+
 @kernel
-def _deal(rows: Array, labels: Array, free: Array, members: Array, places: Array) -> None:
-    for i in range(len(rows)):
-        if labels[i] >= 0:
-            members[free[labels[i]]], places[labels[i]] = rows[i], i
-            free[labels[i]] += 1
+def _measure(labels: Array, sizes: Array, places: Array) -> None:
+    start = uintp(0)
+    while start < uintp(len(labels)):
+        label, stop = labels[start], _run_end(labels, start)
+        if label >= 0:
+            sizes[label] += stop - start
+            places[label] = start
+        start = stop
+
+
+@kernel
+def _deal(rows: Array, labels: Array, free: Array, members: Array) -> None:
+    start = uintp(0)
+    while start < uintp(len(labels)):
+        label, stop = labels[start], _run_end(labels, start)
+        if label >= 0:
+            at = uintp(free[label])
+            for i in range(stop - start):
+                members[at + i] = rows[start + i]
+            free[label] += stop - start
+        start = stop
 
 
 @helper

@@ -83,10 +83,18 @@ def connect(spaces: Array, level: DenseCells, bins: Array, labels: Array) -> Non
     sample, parent = np.empty(bins.shape[1], np.int32), np.empty(bins.shape[1], np.int32)
     number, found = np.empty(bins.shape[1], np.int32), 0
     for space in range(len(spaces)):
-        count = 0
-        for i in range(starts[space], starts[space + 1]):
-            sample[cells[i]], parent[cells[i]] = rows[i], cells[i]
+        places, count = range(uintp(starts[space]), uintp(starts[space + 1])), 0
+        for i in places:
             count = max(count, cells[i] + 1)
+        for cell in range(count):
+            parent[cell] = -1
+        unseen = count
+        for i in places:  # any one row of a cell tells where it lies
+            if parent[cells[i]] < 0:
+                sample[cells[i]], parent[cells[i]] = rows[i], cells[i]
+                unseen -= 1
+                if not unseen:
+                    break
         for step in spaces[space]:
             a, b = 0, 1
             while b < count:
@@ -104,5 +112,5 @@ def connect(spaces: Array, level: DenseCells, bins: Array, labels: Array) -> Non
                 found += 1
         for cell in range(count):
             number[cell] = number[root(parent, cell)]
-        for i in range(starts[space], starts[space + 1]):
-            labels[i] = number[cells[i]]
+        for i in places:
+            labels[i] = number[np.uint32(cells[i])]

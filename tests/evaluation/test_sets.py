@@ -60,3 +60,9 @@ def test_accuracy_is_that_of_a_cross_validated_tree(share, threads):
     table = table_of(rng.normal(size=(300, 2)))
     found = external._accuracy(sets_of(flags), classes, table, Pool(threads))
     assert found == pytest.approx(expected)
+
+
+def test_uses_count_the_sets_that_hold_each_number():
+    flags = np.random.default_rng(0).random((300, 40)) < 0.3
+    assert (sets_of(flags).uses() == flags.sum(0)).all()
+    assert (sets_of(flags).uses(np.array([7, 299])) == flags[[7, 299]].sum(0)).all()

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import xlogy
 
-from subtui.kernels import lattice, valleys
+from subtui.kernels import bitsets, lattice, valleys
 
 
 @given(st.lists(st.integers(0, 30), min_size=12, max_size=24))
@@ -28,3 +28,16 @@ def test_spreading_passes_over_a_column_that_has_had_its_share():
         taken = np.zeros(5, bool)
         lattice.take_spread(candidates, quota, 2, np.zeros(7, np.intp), taken)
         assert np.flatnonzero(taken).tolist() == expected
+
+
+@pytest.mark.parametrize("run", [1, 5])
+@pytest.mark.parametrize("highest", [-1, 0, 6])
+def test_grouping_keeps_the_order_of_each_labels_rows(run, highest):
+    rng = np.random.default_rng(0)
+    labels = np.repeat(rng.integers(-1, highest + 1, 60, np.int32), run)
+    rows = rng.permutation(len(labels)).astype(np.int32)
+    members, ends, places = bitsets.group(rows, labels)
+    assert labels[places].tolist() == list(range(highest + 1))
+    for label in range(highest + 1):
+        assert members[ends[label] : ends[label + 1]].tolist() == rows[labels == label].tolist()
+    assert len(members) == ends[-1] == np.count_nonzero(labels >= 0)
