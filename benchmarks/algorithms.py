@@ -1,16 +1,19 @@
-"""The algorithms beside their peers, on every reference case that takes one over a second.
+"""The algorithms beside their peers and on a large table, and the evaluation of many clusters.
 
 ELKI_JAR names ELKI 0.7.1, and RSCRIPT an Rscript that has the subspace package, which wraps
-OpenSubspace. OpenSubspace's recorded time counts too, and is the only one for INSCY and MineClus.
+OpenSubspace. A ratio is only ever with one of these. OpenSubspace's own times were recorded on
+another machine, so they have a table of their own.
 """
 
 import os
 import sys
+import time
+from pathlib import Path
 
 import numpy as np
 
 import subtui
-from benchmarks.measuring import SUBTUI, heading, process, row, spell, times
+from benchmarks.measuring import SUBTUI, heading, process, python, row, spell, times
 from benchmarks.tables import FOLDER, path_of
 from tests import reference
 
@@ -30,21 +33,22 @@ _R = {
 UNFINISHED = ("D20", "clique:xi=10,tau=0.1"), ("N30", "p3c:poisson=24"), ("N30", "p3c:poisson=20")
 
 
-def peer_run(command, read):
-    """Seconds by the peer's own clock, and its peak megabytes."""
-    log = FOLDER / "peer.log"
+def peer_run(command, read, repeats=3, enough=10.0):
+    """The best of some runs in seconds by the peer's own clock, and its peak megabytes."""
+    log, runs = FOLDER / "peer.log", []
     try:
-        peak = process("sh", "-c", f'exec timeout {CAP} "$@" >{log} 2>&1', "sh", *command)[1]
-        return read(log.read_text()), peak
+        while len(runs) < repeats and sum(seconds for seconds, _ in runs) < enough:
+            peak = process("sh", "-c", f'exec timeout {CAP} "$@" >{log} 2>&1', "sh", *command)[1]
+            runs.append((read(log.read_text()), peak))
     except RuntimeError, ValueError:
-        return None
+        pass
+    return min(runs, default=None)
 
 
 def peers(case):
     name, _, rest = case["spec"].partition(":")
     values = dict(each.split("=") for each in rest.split(","))
     path = reference.FOLDER / case["data"]
-    yield "OpenSubspace, recorded", (case["peer_seconds"], None)
     if name in _ELKI and "ELKI_JAR" in os.environ:
         words = (
             "-dbc.parser ArffParser -time -evaluator NoAutomaticEvaluation -resulthandler "
@@ -82,59 +86,77 @@ def own(data, spec):
     return float(np.median([each.clusterings[0].provenance.seconds for each in runs]))
 
 
+def slow_cases():
+    """The reference cases that take OpenSubspace over a second."""
+    return reference.cases(lambda case: (case["peer_seconds"] or 0) > 1)
+
+
+def short(spec):
+    parts = spec.split(",")
+    return f"`{spec}`" if len(parts) <= 2 else f"`{parts[0]},{parts[1]},…`"
+
+
 def cases():
-    heading(
-        "Algorithms, one core",
-        "data",
-        "SPEC",
-        "subtui",
-        "fastest peer",
-        "ratio",
-        "peak, subtui and peer",
-    )
-    for case in reference.cases(lambda case: (case["peer_seconds"] or 0) > 1):
-        seconds = own(case["data"], case["spec"])
-        outcomes = {name: each for name, each in peers(case) if each}
-        name = min(outcomes, key=lambda name: outcomes[name][0])
-        peak = process(
-            SUBTUI, "cluster", reference.FOLDER / case["data"], case["spec"], "--prepare=none"
-        )[1]
-        peaks = [peak, *sorted(each[1] for each in outcomes.values() if each[1])[:1]]
-        spec = ",".join(case["spec"].split(",")[:2])
-        if case["spec"].count(",") > 1:
-            spec += ",…"
+    columns = "data", "SPEC", "subtui", "fastest peer", "ratio", "peak, subtui and peer"
+    heading("Algorithms beside their peers", *columns)
+    for case in slow_cases():
+        if not (outcomes := {name: each for name, each in peers(case) if each}):
+            continue
+        path, seconds = reference.FOLDER / case["data"], own(case["data"], case["spec"])
+        fastest = min(outcomes, key=lambda name: outcomes[name][0])
+        peak = process(SUBTUI, "cluster", path, case["spec"], "--prepare=none")[1]
         row(
-            case["data"][5:-5],
-            f"`{spec}`",
+            path.stem,
+            short(case["spec"]),
             spell(seconds),
-            f"{name}, {spell(outcomes[name][0])}",
-            times(outcomes[name][0] / seconds),
-            ", ".join(f"{each:.0f}" for each in peaks) + " MB",
-        )
-    for data, spec in UNFINISHED if reference.cases() else ():
-        row(
-            data,
-            f"`{spec}`",
-            spell(own(f"data/{data}.arff", spec)),
-            "OpenSubspace, recorded: over 60 s",
-            "",
-            "",
+            f"{fastest}, {spell(outcomes[fastest][0])}",
+            times(outcomes[fastest][0] / seconds),
+            f"{peak:.0f}, {min(theirs for _, theirs in outcomes.values()):.0f} MB",
         )
 
 
-_EVALUATE = """import sys, numpy as np, subtui
+def recorded():
+    """The cases that no peer here can run or finish."""
+    columns = "data", "SPEC", "subtui, here", "OpenSubspace, elsewhere"
+    heading("Recorded on another machine", *columns)
+    for case in slow_cases():
+        if case["spec"].partition(":")[0] not in _ELKI | _R:
+            seconds = own(case["data"], case["spec"])
+            name = Path(case["data"]).stem
+            row(name, short(case["spec"]), spell(seconds), spell(case["peer_seconds"]))
+    for name, spec in UNFINISHED if reference.cases() else ():
+        row(name, short(spec), spell(own(f"data/{name}.arff", spec)), f"over {CAP} s")
+
+
+def large():
+    heading("100,000 × 30 with default parameters, one core", "SPEC", "clusters", "CPU time")
+    for name in "subclu", "inscy":
+        subtui.cluster(path_of(1000, 12), name)  # loads the kernels
+        path, began = path_of(100_000, 30), time.process_time()
+        (found,) = subtui.cluster(path, name, threads=1).clusterings
+        row(short(found.name), len(found), spell(time.process_time() - began))
+
+
+_EVALUATE = """import sys, time, numpy as np, subtui
 rng = np.random.default_rng(0)
 sizes = rng.geometric(1 / 2000, 10_000)
 clusters = [(np.unique(rng.integers(100_000, size=n)), rng.permutation(20)[:4]) for n in sizes]
-subtui.evaluate(sys.argv[1], clusters, truth=clusters[:10])"""
+subtui.evaluate(sys.argv[1], clusters[:300], truth=clusters[:10])  # loads the kernels
+began = time.process_time()
+subtui.evaluate(sys.argv[1], clusters, truth=clusters[:10], threads=1)
+print(time.process_time() - began)"""
 
 
 def evaluating():
-    seconds, peak = process(sys.executable, "-c", _EVALUATE, path_of(100_000, 20))
-    heading("Evaluating 10,000 clusters of 100,000 rows, against a truth", "time", "peak")
+    path = path_of(100_000, 20)
+    seconds, peak = python(_EVALUATE, path), process(sys.executable, "-c", _EVALUATE, path)[1]
+    title = "Evaluating 10,000 clusters of 100,000 rows against a truth, one core"
+    heading(title, "CPU time", "peak")
     row(spell(seconds), f"{peak:,.0f} MB")
 
 
 def main():
     cases()
+    recorded()
+    large()
     evaluating()

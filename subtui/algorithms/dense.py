@@ -41,7 +41,7 @@ class Branch:
     def __post_init__(self) -> None:
         if self.data.size > MAX_ROWS:
             raise InputError(
-                f"its time grows with the square of the rows, so the limit is {MAX_ROWS:,}; "
+                f"its time can grow with the square of the rows, so the limit is {MAX_ROWS:,}; "
                 "narrow them with --where"
             )
         self.order = np.argsort(self.data.values[self.first], kind="stable").astype(np.int32)

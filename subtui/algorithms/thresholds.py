@@ -19,7 +19,7 @@ _MOST_PAIRS = 300
 @dataclass(frozen=True)
 class LatticeAlgorithm(Algorithm):
     quadratic: ClassVar[bool] = False
-    """Whether each cluster costs the square of the rows, so that a large table affords fewer."""
+    """Whether a cluster can cost the square of the rows, so that a large table affords fewer."""
 
     def with_density(self, data: Data, scale: float, share: float, rows: int) -> Self:
         """With the missing parameters set so that a dense place holds this share of the rows.
