@@ -5,16 +5,17 @@ from typing import Any
 
 from numba import njit
 
+from subtui.kernels.store import KernelCache
+
 # Sums may be reordered so that they vectorise; NaN and infinity keep their meaning.
 _REORDER = {"reassoc", "contract", "arcp", "nsz"}
 _COMMON = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def _cached[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
-    try:
-        return njit(cache=True, **_COMMON, **options)(function)
-    except RuntimeError:  # no writable folder for the cache: compile on every run
-        return njit(**_COMMON, **options)(function)
+    dispatcher = njit(**_COMMON, **options)(function)
+    dispatcher._cache = KernelCache(function)  # where `cache=True` would put numba's own
+    return dispatcher
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
