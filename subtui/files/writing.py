@@ -1,5 +1,6 @@
 """Files appear whole or not at all, and never in place of another unasked."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -11,6 +12,9 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from subtui.model.errors import InputError
+
+# The folder may be written but not read, or its file system does not sync folders.
+_CANNOT_SYNC = errno.EACCES, errno.EPERM, errno.EINVAL, errno.ENOTSUP, errno.ENOSYS, errno.EBADF
 
 
 class ExistsError(InputError):
@@ -70,6 +74,19 @@ def _take_over_access(old: Path, draft: Path) -> None:
             draft.chmod(mode & ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3)
 
 
+def _sync_folder(folder: Path) -> None:
+    """A new name outlasts a crash only once its folder is on disk too."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in _CANNOT_SYNC:
+            raise
+
+
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
     """A file that takes the path's place once it is safely on disk.
@@ -87,6 +104,7 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+        _sync_folder(path.parent)
     except OSError as error:
         raise InputError(
             f"{path.name} was not saved: {(error.strerror or str(error)).lower()}"

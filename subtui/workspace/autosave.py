@@ -1,6 +1,5 @@
 """Work saved as it is made, in the user's state folder, and offered back later."""
 
-import fcntl
 import hashlib
 import os
 import secrets
@@ -15,6 +14,7 @@ from platformdirs.unix import Unix
 
 from subtui.model.errors import InputError
 from subtui.workspace import saved
+from subtui.workspace.presence import Presence, is_present
 from subtui.workspace.saved.document import opened, summary_of, without_computed, write
 from subtui.workspace.saved.file import document_of
 from subtui.workspace.state import SUFFIX, Workspace
@@ -28,27 +28,14 @@ def state_folder() -> Path:
     return Unix("subtui").user_state_path
 
 
-def _lock(path: Path) -> int:
-    """Held for as long as the returned descriptor is open, so it ends with its process."""
-    descriptor = os.open(path.with_suffix(".lock"), os.O_CREAT | os.O_WRONLY, _PRIVATE)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        raise
-    except OSError:  # a file system without locks
-        pass
-    return descriptor
-
-
 def _abandoned(*patterns: str) -> list[Path]:
     """The files of copies that no longer run, the newest first."""
     found = []
     with suppress(OSError):
         for path in {path for each in patterns for path in state_folder().glob(each + SUFFIX)}:
             with suppress(OSError):
-                os.close(_lock(path))
-                found.append((path.stat().st_mtime, path))
+                if not is_present(path.with_suffix(".lock")):
+                    found.append((path.stat().st_mtime, path))
     return [path for _, path in sorted(found, reverse=True)]
 
 
@@ -147,7 +134,7 @@ class Autosave:
         self.failure = ""
         self._on_problem, self._replaces = on_problem, replaces
         self._path: Path | None = None
-        self._held: int | None = None
+        self._presence: Presence | None = None
         self._waiting: Workspace | None = None
         self._taking, self._writing = threading.Lock(), threading.Lock()
 
@@ -183,7 +170,7 @@ class Autosave:
             folder.mkdir(0o700, parents=True, exist_ok=True)
             codes = workspace.whole.table.fingerprint, _place_code(workspace), secrets.token_hex(4)
             path = folder / ("-".join(codes) + SUFFIX)
-            self._held, self._path = _lock(path), path
+            self._presence, self._path = Presence(path.with_suffix(".lock")), path
         document = document_of(workspace, self._path, with_cells=False)
         if _bytes_in(workspace) > ALLOWANCE // 2:
             document = without_computed(document)
@@ -197,6 +184,6 @@ class Autosave:
         self.flush()
         if self._path and not (keep and self._path.exists()):
             discard(self._path)
-        if self._held is not None:
-            os.close(self._held)
-        self._path = self._held = None
+        if self._presence:
+            self._presence.end()
+        self._path = self._presence = None
