@@ -6,8 +6,9 @@ import sys
 import time
 from pathlib import Path
 
-for library in "OPENBLAS", "OMP", "MKL":
-    os.environ[f"{library}_NUM_THREADS"] = "1"
+from subtui.parallel import confine_libraries
+
+confine_libraries()
 
 SUBTUI = str(Path(sys.executable).with_name("subtui"))
 SHARED = Path(os.environ.get("SUBTUI_SHARED", Path(__file__).parents[2] / "shared"))

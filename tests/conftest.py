@@ -1,10 +1,7 @@
-import os
-from pathlib import Path
-
-os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
-
 import pytest
 from hypothesis import settings
+
+from benchmarks.measuring import SHARED  # which also confines the libraries' threads
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
@@ -12,10 +9,9 @@ settings.load_profile("quick")
 
 @pytest.fixture
 def shared():
-    folder = Path(__file__).parents[2] / "shared"
-    if not folder.is_dir():
-        pytest.skip("the shared data is not beside the checkout")
-    return folder
+    if not SHARED.is_dir():
+        pytest.skip("needs the outside data in ../shared")
+    return SHARED
 
 
 @pytest.fixture(autouse=True)

@@ -5,13 +5,19 @@ import json
 from functools import cache
 from pathlib import Path
 
+import pytest
+
+from benchmarks.measuring import SHARED
 from subtui.api.request import Request
 
-FOLDER = Path(__file__).parents[2] / "shared" / "reference"
+FOLDER = SHARED / "reference"
 
 
 def cases(wanted=lambda case: True):
-    listed = json.loads((FOLDER / "cases.json").read_text()) if FOLDER.is_dir() else []
+    if not FOLDER.is_dir():
+        absent = pytest.mark.skip(reason="needs the outside data in ../shared")
+        return [pytest.param(None, id="all", marks=absent)]
+    listed = json.loads((FOLDER / "cases.json").read_text())
     return list(filter(wanted, listed["cases"] if isinstance(listed, dict) else listed))
 
 

@@ -1,6 +1,12 @@
 import math
+import os
+import subprocess
+import sys
 
-from subtui.parallel import Pool, cgroup_quota, permitted_cores
+import pytest
+
+from subtui.files.samples import SAMPLES
+from subtui.parallel import Pool, cgroup_quota, confine_libraries, permitted_cores
 
 
 def write(root, files):
@@ -31,3 +37,52 @@ def test_slurm_limits_the_threads(monkeypatch):
 
 def test_results_come_in_order():
     assert list(Pool(3).map(pow, 2, range(40))) == [2**n for n in range(40)]
+
+
+@pytest.fixture
+def eight_cores(monkeypatch):
+    """And an environment that says nothing of threads."""
+    kept = {k: v for k, v in os.environ.items() if "THREADS" not in k and "SLURM" not in k}
+    monkeypatch.setattr(os, "environ", kept)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr("subtui.parallel.cgroup_quota", lambda: math.inf)
+
+
+@pytest.mark.parametrize(
+    ("omp", "numba", "cores"),
+    [("", "", 8), ("1", "", 1), ("4,2", "", 4), ("", "3", 3), ("2", "3", 2), ("0", "x", 8)],
+)
+def test_the_users_variables_limit_the_threads_and_our_own_do_not(eight_cores, omp, numba, cores):
+    os.environ.update(OMP_NUM_THREADS=omp, NUMBA_NUM_THREADS=numba)
+    for _ in "library", "program", "its child":
+        assert permitted_cores.__wrapped__() == cores
+        confine_libraries()
+
+
+_LATE_LIBRARIES = """
+import sys, pyarrow, threadpoolctl, subtui
+from subtui.algorithms.baselines import KMeans
+from subtui.parallel import Pool, plain_libraries
+
+def limits(*_):
+    return {each["num_threads"] for each in threadpoolctl.threadpool_info()}
+
+def model(self, k, seed, make=KMeans.model):
+    made = make(self, k, seed)
+    seen.update(limits())
+    return made
+
+seen, KMeans.model = set(), model
+assert "sklearn" not in sys.modules
+subtui.cluster(sys.argv[1], "kmeans:k=2", threads=1)
+assert seen == {1}, seen
+assert pyarrow.cpu_count() == pyarrow.io_thread_count() == 1
+assert 4 in limits(), "the caller's own limits are back"
+with plain_libraries():
+    assert list(Pool(2).map(limits, None, range(4))) == [{1}] * 4
+"""
+
+
+def test_limits_hold_for_libraries_loaded_later_and_in_the_pool(eight_cores):
+    command = [sys.executable, "-c", _LATE_LIBRARIES, SAMPLES["glass"]]
+    subprocess.run(command, env=os.environ | {"OMP_NUM_THREADS": "4"}, check=True)

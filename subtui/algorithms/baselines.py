@@ -14,6 +14,7 @@ from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
 from subtui.model.spec import parameter
 from subtui.model.text import count
+from subtui.parallel import plain_libraries
 
 _TRIAL_ROWS, _MOST = 1500, 10
 _HDBSCAN_ROWS = 5000
@@ -58,7 +59,8 @@ class Baseline(Algorithm):
         yield Progress(self.name)
         rows, points = _points(data)
         labels = np.full(data.size, -1)
-        labels[rows] = self.labels(points, data.seed)
+        with plain_libraries("sklearn"):
+            labels[rows] = self.labels(points, data.seed)
         return list(clusters_of(labels, tuple(range(data.width))))
 
 
@@ -83,13 +85,9 @@ class _Counted(Baseline):
             return self
         points = data.rng().permutation(_points(data)[1])[:_TRIAL_ROWS]
         counts = range(2, min(_MOST, len(np.unique(points, axis=0)) - 1) + 1)
-        return self.otherwise(
-            k=max(
-                counts,
-                key=lambda k: self.merit(self.fitted(k, points, data.seed), points),
-                default=1,
-            )
-        )
+        with plain_libraries("sklearn"):
+            merits = {k: self.merit(self.fitted(k, points, data.seed), points) for k in counts}
+        return self.otherwise(k=max(merits, key=merits.__getitem__, default=1))
 
     def labels(self, points: Array, seed: int) -> Array:
         return self.fitted(self.k or 1, points, seed).predict(points)

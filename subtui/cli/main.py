@@ -29,6 +29,7 @@ from subtui.cli.report import report
 from subtui.cli.running import Termination
 from subtui.cli.search import search
 from subtui.model.errors import InputError
+from subtui.parallel import confine_libraries
 
 USAGE = 2
 _SIGNALLED = 128  # plus the signal's number, as shells report it
@@ -115,8 +116,7 @@ def _collect_later() -> None:
 
 
 def run() -> NoReturn:
-    for library in "OPENBLAS", "OMP", "MKL":  # the pool is the only parallelism
-        os.environ[f"{library}_NUM_THREADS"] = "1"
+    confine_libraries()  # the pool is the only parallelism
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     _collect_later()

@@ -10,6 +10,7 @@ from subtui.geometry.embedding import Embedding
 from subtui.geometry.mds import Landmarks, euclidean
 from subtui.model.arrays import Array
 from subtui.model.spec import Unit, parameter, registry
+from subtui.parallel import plain_libraries
 
 type Placer = Callable[[Array], Array]
 """From a line for each column to a line of x and a line of y."""
@@ -68,7 +69,9 @@ class Tsne(Method):
         if len(anchors) < 8:
             return Pca().fit(values)
         perplexity = min(self.perplexity, (len(anchors) - 1) / 3)
-        points = TSNE(perplexity=perplexity, max_iter=500, random_state=0).fit_transform(anchors)
+        model = TSNE(perplexity=perplexity, max_iter=500, random_state=0)
+        with plain_libraries("sklearn"):
+            points = model.fit_transform(anchors)
         tree = cKDTree(anchors)
 
         def place(others: Array) -> Array:

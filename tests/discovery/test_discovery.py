@@ -14,21 +14,24 @@ from tests.tables import blobs, sample, table_of
 UNRELIABLE = {"no_curves", "sheared_cube"}
 
 
-def reliable(families):
-    return [name for name in families if name not in UNRELIABLE]
+def marked(families):
+    known = pytest.mark.xfail(
+        reason="discovery often misjudges it", raises=AssertionError, strict=False
+    )
+    return [pytest.param(name, marks=known if name in UNRELIABLE else ()) for name in families]
 
 
 def answer(table, **options):
     return subtui.discover(table, **options).to_dict()
 
 
-@pytest.mark.parametrize("family", reliable(accuracy.PLANTED))
+@pytest.mark.parametrize("family", marked(accuracy.PLANTED))
 def test_planted_clusterings_are_found_and_nothing_else(family):
     found, planted, spurious = accuracy.on_planted(family, 0)
     assert (found, spurious) == (planted, 0)
 
 
-@pytest.mark.parametrize("family", reliable(accuracy.NULLS))
+@pytest.mark.parametrize("family", marked(accuracy.NULLS))
 def test_artefacts_are_no_groups(family):
     assert not accuracy.is_false(family, 0)
 
