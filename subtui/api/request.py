@@ -17,7 +17,7 @@ from subtui.model.column import Reason, Role
 from subtui.model.errors import InputError
 from subtui.model.progress import watched_by
 from subtui.model.table import Table
-from subtui.parallel import Pool, permitted_cores, plain_libraries
+from subtui.parallel import Pool, limit_arrow, permitted_cores, plain_libraries
 from subtui.workspace import edits, saved
 from subtui.workspace.options import checked, read_options_from, settings_from
 from subtui.workspace.settings import Settings
@@ -48,11 +48,12 @@ class Request:
         )
 
     def pool(self, gentle: bool = False) -> Pool:
+        limit_arrow(self.threads or permitted_cores())
         if self.scheduler is None:
             return Pool(self.threads, gentle)
         from subtui.remote import RemotePool
 
-        return RemotePool(self.scheduler, self.threads)
+        return RemotePool(self.scheduler, self.threads, gentle)
 
     @contextmanager
     def working(self) -> Iterator[Pool]:

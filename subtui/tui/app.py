@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import os
 import signal
 import sys
@@ -19,6 +20,7 @@ from textual.widgets import Static
 
 from subtui.model.errors import InputError, unknown
 from subtui.model.text import printable
+from subtui.parallel import Pool, limit_this_thread
 from subtui.tui.bindings import bindings_of, changes_in
 from subtui.tui.hangup import on_hang_up
 from subtui.tui.keyboard import Keyboard
@@ -51,6 +53,17 @@ class _Unwaited(ThreadPoolExecutor):
         super().shutdown(wait=False, cancel_futures=True)
 
 
+class _Notices(logging.Handler):
+    """Shows what jobs log, such as that they wait for a cluster's workers."""
+
+    def __init__(self, say: Callable[[str], None]) -> None:
+        super().__init__(logging.WARNING)
+        self._say = say
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._say(record.getMessage())
+
+
 class SubtuiApp(App[None], inherit_bindings=False):
     """`opener` reads the table. If that raises, the app ends with it as its `failure`."""
 
@@ -60,11 +73,15 @@ class SubtuiApp(App[None], inherit_bindings=False):
 
     def __init__(self, opener: Callable[[], Opening], look: Look) -> None:
         self._more_filters = [OnlyAscii()] if look.ascii else []
+        if os.environ.get("NO_COLOR") == "":  # which means unset, though not to Textual
+            del os.environ["NO_COLOR"]
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.failure: Exception | None = None
         self.desk: MainScreen | None = None
         self.keyboard, self.keymap = Keyboard(self), rebound(look.keys)
         self._opener, self._look, self._modules = opener, look, 0
+        self._pool: Pool | None = None
+        self._notices = _Notices(self.say)
         self.animation_level = "none"
         if look.theme and look.theme not in THEMES:
             raise unknown("theme", look.theme, THEMES)
@@ -90,7 +107,8 @@ class SubtuiApp(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         loop = asyncio.get_running_loop()
-        loop.set_default_executor(_Unwaited(_WORKERS))
+        loop.set_default_executor(_Unwaited(_WORKERS, initializer=limit_this_thread))
+        logging.getLogger("subtui").addHandler(self._notices)
         if not self.is_headless and threading.current_thread() is threading.main_thread():
             loop.add_signal_handler(signal.SIGTERM, self.leave, 143)
             loop.add_signal_handler(signal.SIGINT, self.leave, 130)
@@ -111,6 +129,7 @@ class SubtuiApp(App[None], inherit_bindings=False):
             self.failure = error
             self.exit(return_code=2)
             return
+        self._pool = opening.pool
         self.shelve_imports()
         await self.push_screen(desk := screen(opening, self._look.view))
         self.desk = desk
@@ -176,5 +195,8 @@ class SubtuiApp(App[None], inherit_bindings=False):
             os._exit(129)
 
     def on_unmount(self) -> None:
+        logging.getLogger("subtui").removeHandler(self._notices)
         if self.desk:
             self.desk.close(on_purpose=False)
+        if self._pool:
+            self._pool.close()  # or a job would go on waiting for a cluster

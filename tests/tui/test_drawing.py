@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from textual.strip import Strip
 
+from subtui.api.exploring import make_app
 from subtui.tui.keymap import VIEWS
 from subtui.tui.lines import fit, width_of
 from subtui.tui.pens import PENS
@@ -47,6 +48,13 @@ def test_ascii_and_mono_lose_no_meaning():
         assert driver.press(view).text.isascii(), driver.text
         assert driver.press("?").text.isascii(), driver.text
         driver.press("escape")
+
+
+@pytest.mark.parametrize(("value", "is_mono"), [("", False), ("1", True)])
+def test_an_empty_no_color_is_unset(monkeypatch, value, is_mono):
+    monkeypatch.setenv("NO_COLOR", value)
+    app = make_app("unread.csv", {})
+    assert app.no_color == (app.theme == "mono") == bool(app.ansi_color) == is_mono
 
 
 def test_a_ramp_tells_apart_the_values_of_a_column_of_mostly_zeros():
