@@ -114,12 +114,16 @@ def _for_csv(word: str) -> str:
     return '""' if word == "?" else '"' + _unquoted(word).replace('"', '""') + '"'
 
 
+def _omitted(attribute: _Attribute) -> str:
+    """What a sparse row means by leaving it out. Text and dates have no zero."""
+    if attribute.classes:
+        return '"' + attribute.classes[0].replace('"', '""') + '"'
+    return "0" if attribute.is_numeric else '""'
+
+
 def _as_csv(lines: Lines, attributes: list[_Attribute], notes: list[str]) -> bytes:
     width, plain = len(attributes), io.StringIO()
-    omitted = [
-        '"' + each.classes[0].replace('"', '""') + '"' if each.classes else "0"
-        for each in attributes
-    ]
+    omitted = list(map(_omitted, attributes))
     rows = weighted = 0
     for rows, (number, line) in enumerate(lines, 1):
         if _NEEDS_CARE.search(line) or line.count(",") != width - 1:

@@ -14,6 +14,7 @@ from subtui.files.options import ReadOptions, check_size
 from subtui.files.source import Source
 from subtui.model.column import Role
 from subtui.model.errors import InputError
+from subtui.model.text import listed
 
 _ANNOTATION = Role.LABEL, "in obs"
 _DAMAGE = KeyError, ValueError, TypeError, IndexError, AttributeError, pa.ArrowException
@@ -26,12 +27,14 @@ def read_h5ad(source: Source, options: ReadOptions) -> Cells:
     down, across = ("var", "obs") if options.transpose else ("obs", "var")
     try:
         with source.seekable() as stream, h5py.File(stream) as file:
-            if "X" not in file or not all(
-                isinstance(file.get(k), h5py.Group) for k in (down, across)
-            ):
+            if not all(isinstance(file.get(k), h5py.Group) for k in (down, across)):
                 raise InputError("it is HDF5, but lacks the X, obs and var of AnnData 0.7 or later")
+            if "X" not in file:
+                layers = listed(list(file.get("layers", ())), 5)
+                advice = f"; save one of its layers ({layers}) as X" if layers else ""
+                raise InputError(f"it has no matrix X{advice}")
             _require_self_contained(file)
-            names = _array(file[across][file[across].attrs["_index"]]).to_pylist()
+            names = _array(file[across][_texts(file[across], "_index")[0]]).to_pylist()
             columns = _matrix(file["X"], options.transpose)
             index, *labels = _annotations(file[down], f"{down}_names")
             fields = [index, *map(Field, map(str, names), columns, strict=True), *labels]
@@ -54,24 +57,35 @@ def _require_self_contained(file: Any) -> None:
         raise InputError("it keeps some of its data in other files, which subtui does not follow")
 
 
+def _texts(item: Any, attribute: str) -> list[str]:
+    """HDF5 has text of fixed and of any length, alone or in arrays, and writers differ."""
+    values = np.ravel(item.attrs[attribute])
+    return [v.decode(errors="replace") if isinstance(v, bytes) else str(v) for v in values]
+
+
 def _matrix(matrix: Any, is_transposed: bool) -> list[Any]:
     if hasattr(matrix, "shape"):
         check_size(*matrix.shape[:: -1 if is_transposed else 1])
         values = matrix[()]
         return list(map(from_numpy, values if is_transposed else np.ascontiguousarray(values.T)))
-    size, width = map(int, matrix.attrs["shape"][:: -1 if is_transposed else 1])
+    is_early = "h5sparse_format" in matrix.attrs  # as the first versions of AnnData wrote it
+    [kind] = _texts(matrix, "h5sparse_format" if is_early else "encoding-type")
+    if not kind.startswith(("csr", "csc")):
+        raise InputError(f"its X is a {kind!r}, and not a dense, CSR or CSC matrix")
+    shape = matrix.attrs["h5sparse_shape" if is_early else "shape"]
+    size, width = map(int, shape[:: -1 if is_transposed else 1])
     places, data = matrix["indices"], matrix["data"]
     check_size(size, width, cells=len(data))
     starts = matrix["indptr"][()].astype(np.int64)
-    if (matrix.attrs["encoding-type"] == "csr_matrix") != is_transposed:
+    if kind.startswith("csr") != is_transposed:
         return sparse.from_rows(starts, width, lambda span: (places[span], data[span]))
     return sparse.from_columns(size, starts, places[()], data[()])
 
 
 def _annotations(frame: Any, index_name: str) -> Iterator[Field]:
-    key = frame.attrs["_index"]
+    [key] = _texts(frame, "_index")
     yield Field(index_name if key == "_index" else key, _array(frame[key]), role=INDEX)
-    for name in frame.attrs.get("column-order", ()):
+    for name in _texts(frame, "column-order") if "column-order" in frame.attrs else ():
         if name != key:
             array = _array(frame[name])
             is_declared = pa.types.is_dictionary(array.type)

@@ -1,5 +1,6 @@
 """A sheet of annotations, joined to a table by the identifiers that they share."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from subtui.model.table import Table
 from subtui.model.text import count, unused_name
 
 _MOST_KEYS = 50  # columns of the sheet that are tried
+_WHOLE = re.compile(r"0*([0-9]+?)(?:\.0*)?")
 
 
 class _Match(NamedTuple):
@@ -38,13 +40,15 @@ def joined(table: Table, sheet: Sequence[Column], sheet_name: str) -> Table:
         for theirs in sheet[:_MOST_KEYS]
         if _may_match(own, theirs)
     ]
-    best = max(matches, key=_merit, default=None)
+    believed = (match for match in matches if not _is_belied(match, matches))
+    best = max(believed, key=_merit, default=None)
     if best is None or (best.lines < 0).all():
         raise InputError(
             f"none of its columns has the {keys[0].name} of {table.name}, such as "
             f"{as_written(keys[0]).cell(table.filled_rows[0])!r}"
         )
     others = [column for column in sheet if column.name != best.theirs.name]
+    _require_header(best)
     _require_one_line_each(best, others)
     taken, added = {column.name for column in table.columns}, []
     for column, cells in zip(others, original_cells(others), strict=True):
@@ -70,24 +74,62 @@ def _keys(column: Column) -> tuple[Array, list[str]]:
     return codes, [name.strip() for name in names]
 
 
+def _folded(name: str) -> str:
+    """A spreadsheet makes 7 of 007, and pandas makes 7.0 of it."""
+    whole = _WHOLE.fullmatch(name)
+    return whole[1] if whole else name.casefold()
+
+
 def _match(own: Column, theirs: Column) -> _Match:
-    """In another letter case, where that leaves no doubt."""
+    """Also in another spelling, where that leaves no doubt."""
     (codes, names), (their_codes, their_names) = _keys(own), _keys(theirs := as_written(theirs))
     first_lines = {
         their_names[code]: line for line, code in reversed([*enumerate(their_codes)]) if code >= 0
     }
-    folded = {name.casefold(): line for name, line in first_lines.items()}
-    has_own_cases = len({name.casefold() for name in names}) < len(names)
-    if len(folded) < len(first_lines) or has_own_cases:
+    folded = {_folded(name): line for name, line in first_lines.items()}
+    has_own_spellings = len(set(map(_folded, names))) < len(names)
+    if len(folded) < len(first_lines) or has_own_spellings:
         folded = {}
-    lines = [first_lines.get(name, folded.get(name.casefold(), -1)) for name in names]
+    lines = [first_lines.get(name, folded.get(_folded(name), -1)) for name in names]
     return _Match(own, theirs, np.array([*lines, -1])[codes])
+
+
+def _counts_lines(column: Column) -> bool:
+    codes, names = _keys(column)
+    if (codes < 0).any() or not all(name.isdecimal() for name in names):
+        return False
+    return bool((np.diff(np.array(names, float)[codes]) == 1).all())
+
+
+def _is_belied(match: _Match, matches: Sequence[_Match]) -> bool:
+    """Whether it pairs mere line numbers, as R and pandas write them, against an identifier."""
+    if not (_counts_lines(match.own) and _counts_lines(match.theirs)):
+        return False
+    for other in matches:
+        is_namesake = other.own.name.casefold() == other.theirs.name.casefold()
+        is_text = not all(name.isdecimal() for name in _keys(other.own)[1])
+        if other.own.role is Role.ID and (is_namesake or is_text):
+            codes = other.theirs.categories[0]
+            in_both = (match.lines >= 0) & (other.lines >= 0)
+            if (codes[match.lines] != codes[other.lines])[in_both].any():
+                return True
+    return False
 
 
 def _merit(match: _Match) -> tuple[int, bool]:
     """The lines that it uses; then whether the columns have one name."""
     used = len(np.unique(match.lines[match.lines >= 0]))
     return used, match.own.name.casefold() == match.theirs.name.casefold()
+
+
+def _require_header(match: _Match) -> None:
+    codes, names = _keys(match.own)
+    unmatched = {names[code] for code in codes[(match.lines < 0) & (codes >= 0)]}
+    if match.theirs.name in unmatched:
+        raise InputError(
+            f"its first line has the {match.own.name} {match.theirs.name!r}; "
+            "give it a line of column names"
+        )
 
 
 def _require_one_line_each(match: _Match, others: Sequence[Column]) -> None:

@@ -39,7 +39,9 @@ class Layout:
         """Whether a line among the rows is a comment, or the header once more."""
         if line in self.header or line in self.under_header:
             return True
-        return is_comment(line) and (len(line) != len(self.names) or not any(map(marks, line)))
+        if not is_comment(line) or self.likeness.is_row_named_like_comment(line):
+            return False
+        return len(line) != len(self.names) or not any(map(marks, line))
 
 
 def find_layout(found: Sequence[Record], header: int | None) -> Layout:
@@ -66,6 +68,10 @@ def find_layout(found: Sequence[Record], header: int | None) -> Layout:
     else:
         names = [f"column{j + 1}" for j in range(width)]
         notes.append("no header, so the columns are numbered (--header 1 overrides)")
+    if not header and len(named) == 1 and _is_all_numbers(lines[named[0]], like):
+        notes.append(
+            f"the numbers on line {found[named[0]][0]} are names (--header none overrides)"
+        )
     if len(named) > 1:
         notes.append(f"joined the names of {len(named)} lines")
     if under:
@@ -75,6 +81,10 @@ def find_layout(found: Sequence[Record], header: int | None) -> Layout:
         )
     skip = found[start - 1][0] if start else 0
     return Layout(names, skip, lines[start:], notes, like, [lines[i] for i in named], under)
+
+
+def _is_all_numbers(line: Line, like: Likeness) -> bool:
+    return like.is_measured(line) and not like.words(line)
 
 
 def _as_names(line: Line, width: int, rows: Sequence[Line]) -> list[str]:
@@ -115,6 +125,8 @@ def _find_header(found: Sequence[Record], like: Likeness) -> tuple[list[int], in
     if first is None:
         at = next((i for i, line in enumerate(lines) if len(line) == like.width), 0)
         return [at], at + 1
+    if (wider := _wider_header(found, like, first)) is not None:
+        return [wider], wider + 1
     if (later := _later_header(found, like, first)) is not None:
         return [later], _first_row(later + 1, like)
     if block := _header_block(found, like, first):
@@ -122,7 +134,8 @@ def _find_header(found: Sequence[Record], like: Likeness) -> tuple[list[int], in
         return _with_further_names(named, _first_row(named[-1] + 1, like), like)
     line = lines[first]
     is_counting = like.counts_up(line) and not like.counts_up(like.body[-1])
-    if (like.words(line) and not _is_plain_row(line, like)) or like.lacks_name(line) or is_counting:
+    has_names = like.words(line) and not _is_plain_row(line, like)
+    if has_names or like.lacks_name(line) or is_counting or like.is_axis(line):
         return [first], first + 1
     while first and len(lines[first - 1]) == like.width and _is_plain_row(lines[first - 1], like):
         first -= 1
@@ -143,6 +156,7 @@ def _first_row(start: int, like: Likeness) -> int:
     for i, line in enumerate(like.lines[start:], start):
         if is_comment(line):
             is_row = len(line) == like.width and like.familiar(line).get(0, False)
+            is_row = is_row or like.is_row_named_like_comment(line)
         elif len(line) != like.width:
             is_row = any(map(marks, line)) or like.familiar(line).get(0, False)
         else:
@@ -182,6 +196,28 @@ def _later_header(found: Sequence[Record], like: Likeness, first: int) -> int | 
             raise InputError(
                 f"line {found[i][0]} looks like a header, but there are rows above it; say "
                 f"--header {found[i][0]} to start there, or --header {top} to read it as a row"
+            )
+    return None
+
+
+def _wider_header(found: Sequence[Record], like: Likeness, first: int) -> int | None:
+    """A line of more names than most rows have cells, since those leave off their empty ends."""
+    lines = like.lines
+    for i, line in enumerate(lines[:-1]):
+        if _distinct(line) <= like.width or is_comment(line) or _is_prose(line):
+            continue
+        if not all(map(is_word, line)) or not any(map(marks, lines[i + 1])):
+            continue
+        below = [row for row in lines[i + 1 :] if not is_comment(row)]
+        if sum(map(like.is_measured, below)) <= sum(map(like.is_measured, lines[:i])):
+            continue
+        has_full_row = any(len(row) == len(line) and any(map(marks, row)) for row in below)
+        if i < first and has_full_row and max(map(len, below)) == len(line):
+            return i
+        if i > first:
+            raise InputError(
+                f"line {found[i][0]} looks like a header, but has more cells than the rows; say "
+                f"--header {found[i][0]} to start there, or quote cells that hold the separator"
             )
     return None
 

@@ -1,7 +1,8 @@
 """What the rows of a sheet look like, so that other lines can be told from them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ type Line = list[str]
 
 _BODY_LINES = 30  # the last of the first lines: they are past any title
 _LOOKED_AT = 400  # columns
+_LEAST_TELLING = 3  # numbers, for their order or their range to mean anything
 # What stands in place of a measurement, and is never a unit.
 _UNMEASURED = re.compile(
     r"[<>].+|n\.?[dtq]\.?|b\.?[dq]\.?l\.?|l?lo[dq]|missing|absent|pending|failed|unknown|refused",
@@ -22,6 +24,19 @@ _DIGITS = re.compile(r"\d+")
 
 def _shape(cell: str) -> str:
     return _DIGITS.sub("9", cell.strip().lstrip("-"))
+
+
+def _numbers(cells: Iterable[str]) -> list[float]:
+    """Of the cells that are plain numbers, with either decimal mark."""
+    found = []
+    for cell in filter(marks, cells):
+        with suppress(ValueError):
+            found.append(float(cell if "." in marks(cell) else cell.replace(",", ".")))
+    return found
+
+
+def _steps(values: Sequence[float]) -> set[float]:
+    return {round(b - a, 6) for a, b in pairwise(values)}
 
 
 class Likeness:
@@ -89,6 +104,39 @@ class Likeness:
             values = [float(line[j]) for j in self.numeric]
         except ValueError:
             return False
-        steps = {round(b - a, 6) for a, b in pairwise(values)}
+        steps = _steps(values)
         rising = len(values) >= 8 and min(steps) > 0
         return rising or (steps == {1} and (len(values) > 2 or line[self.numeric[0]] == "0"))
+
+    def is_axis(self, line: Line) -> bool:
+        """Whether its numbers are in order, and are unlike the rows' in two of three ways.
+
+        They may be evenly spaced, lie outside every column's range, or lack the rows' fractions.
+        """
+        values = _numbers(line[j] for j in self.numeric)
+        rows = [row for row in self.body if row is not line]
+        if len(values) < max(len(self.numeric), _LEAST_TELLING) or len(rows) < _LEAST_TELLING:
+            return False
+        steps = _steps(values)
+        if min(steps) <= 0 <= max(steps):
+            return False
+        pairs = [
+            (value, column)
+            for value, j in zip(values, self.numeric, strict=True)
+            if (column := _numbers(row[j] for row in rows))
+        ]
+        is_even = len(steps) == 1
+        is_outside = not any(min(column) <= value <= max(column) for value, column in pairs)
+        lacks_fractions = all(
+            value.is_integer() and 2 * sum(map(float.is_integer, column)) < len(column)
+            for value, column in pairs
+        )
+        return bool(pairs) and is_even + is_outside + lacks_fractions >= 2
+
+    def is_row_named_like_comment(self, line: Line) -> bool:
+        """Whether it is a row such as "% fat" or "# of visits", going by its other cells."""
+        if len(line) != self.width or 0 in self.numeric or not line[0].strip("#%/ "):
+            return False
+        numbers = sum(bool(marks(line[j])) for j in self.numeric)
+        has_class = any(known for j, known in self.familiar(line).items() if j not in self.numeric)
+        return numbers > self.words(line) or (has_class and not self.words(line))

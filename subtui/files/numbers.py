@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from subtui.model.errors import InputError
 
-_SPREADSHEET_ERRORS = "#n/a", "#div/0!", "#value!", "#num!", "#ref!"
+_SPREADSHEET_ERRORS = "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"
 _NO_VALUE = "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n"
-EMPTY = ("", "?", "-", "--", "–", "—", ".", *_NO_VALUE, *_SPREADSHEET_ERRORS)
+_PLACEHOLDERS = "?", "-", "--", "---", "–", "—", ".", "..", "...", "…", ":"
+EMPTY = ("", *_PLACEHOLDERS, *_NO_VALUE, *_SPREADSHEET_ERRORS)
 
 # Removed before a cell is parsed: quotes that keep a spreadsheet from converting it, and units.
 DECORATION = r"^'|^=\"|\"$|[$€£¥%]"

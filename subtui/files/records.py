@@ -18,7 +18,7 @@ ALIGNED = {
     "spaces": re.compile(r'"([^"]*)"|(\S+(?: \S+)*)'),
     "whitespace": re.compile(r'"([^"]*)"|(\S+)'),
 }
-_COMMENT = re.compile(r"\s*(#(?!N/A|DIV/0|VALUE!|NUM!|REF!|\w+$)|//|% )")
+_COMMENT = re.compile(r"\s*(#(?!N/A|DIV/0|VALUE!|NUM!|REF!|NAME\?|NULL!|\w+$)|//|% )")
 _RULE_CHARACTERS, _RULE = re.compile(r"[-=+|:\s]+"), re.compile("[-=]{3}")
 _LOOKED_AT = 40  # cells of a line
 

@@ -58,15 +58,16 @@ def transposed(
     left_out = set(table.match(options.file_exclude))
     chosen = set(table.match(options.file_columns))
     kept = [j for j in range(len(columns)) if j not in left_out]
-    naming = [j for j in kept if _names_rows(columns[j], is_first=j == 0, is_chosen=j in chosen)]
+    naming = _naming(columns, kept, chosen)
     if chosen:
         kept = [j for j in kept if j in chosen]
     samples = [columns[j] for j in kept if j not in naming]
     if not samples:
         raise InputError(_NONE_LEFT)
     check_size(len(samples), samples[0].size, cells=0)
+    filled = [j for j in naming if columns[j].missing < columns[j].size]
     titles = (
-        as_written(columns[min(naming, key=lambda j: (j not in chosen, j))]) if naming else None
+        as_written(columns[min(filled, key=lambda j: (j not in chosen, j))]) if filled else None
     )
     notes.append(f"transposed: {len(samples):,} of its columns are now the rows")
     if unused := [columns[j].name for j in naming if not titles or columns[j].name != titles.name]:
@@ -96,15 +97,21 @@ def with_chosen_rows(columns: list[Column], options: ReadOptions) -> list[Column
     return [column.take(rows) for column in columns]
 
 
-def _names_rows(column: Column, is_first: bool, is_chosen: bool) -> bool:
-    """Whether it is text, or numbers that stand for genes or the like."""
-    if not column.numeric or column.role is Role.ID:
-        return True
-    values = column.store[:_LOOKED_AT]
-    are_unique_whole = not (values % 1).any() and len(np.unique(values)) == len(values)
-    is_named = is_named_like_identifier(column.name) and are_unique_whole
-    is_ordered = is_first and len(values) > 10 and (np.diff(values) > 0).all()
-    return not is_chosen and bool(is_named or is_ordered)
+def _naming(columns: Sequence[Column], kept: list[int], chosen: set[int]) -> list[int]:
+    """The columns that are no samples: text, and numbers that stand for genes or the like."""
+    numeric = [j for j in kept if columns[j].numeric and columns[j].role is not Role.ID]
+    named_ids = {j for j in numeric if is_named_like_identifier(columns[j].name)}
+    if 2 * len(named_ids) > len(numeric):  # the samples themselves are called so
+        named_ids &= {0}
+    samples: set[int] = set()
+    for j in numeric:
+        values = columns[j].store[:_LOOKED_AT]
+        is_identifier = j in named_ids and not (values % 1 > 0).any()
+        is_ordered = j == 0 and len(values) > 10 and (np.diff(values) > 0).all()
+        is_empty_description = not samples and columns[j].missing == columns[j].size
+        if j in chosen or not (is_identifier or is_ordered or is_empty_description):
+            samples.add(j)
+    return [j for j in kept if j not in samples]
 
 
 def _rows_of(samples: Sequence[Column]) -> Sequence[Array | Store]:

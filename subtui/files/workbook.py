@@ -71,7 +71,7 @@ def _sheet_rows(source: Source, wanted: str | None) -> tuple[str, list[Row]]:
 
 
 def _sheet_name(book: Any, wanted: str | None) -> str:
-    """The one that was asked for, or the only visible one that holds a table of numbers."""
+    """The one that was asked for, or the only visible one that holds numbers, or else a table."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     names = book.sheet_names
@@ -81,15 +81,29 @@ def _sheet_name(book: Any, wanted: str | None) -> str:
             raise unknown("sheet", wanted, names)
         return wanted if wanted in names else fits[0]
 
-    def has_numbers(name: str) -> bool:
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=_PROBED_ROWS)
-        numeric = sum(any(isinstance(cell, float | int) for cell in row) for row in rows)
-        return numeric >= _LEAST_ROWS
-
     shown = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
     if not (names := [s.name for s in book.sheets_metadata if (s.typ, s.visible) == shown]):
         raise InputError("it has no visible sheet of cells; say --sheet")
-    filled = names if len(names) == 1 else list(filter(has_numbers, names)) or names[:1]
-    if len(filled) > 1:
-        raise InputError(f"it has several sheets of numbers ({listed(filled, 8)}); say --sheet")
-    return filled[0]
+    if len(names) == 1:
+        return names[0]
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+    starts = [sheet.to_python(nrows=_PROBED_ROWS, empty_as_none=True) for sheet in sheets]
+    for what, is_row in ("numbers", _has_number), ("text", _has_several_cells):
+        tables = [
+            name
+            for name, rows in zip(names, starts, strict=True)
+            if sum(map(is_row, rows)) >= _LEAST_ROWS
+        ]
+        if len(tables) > 1:
+            raise InputError(f"it has several sheets of {what} ({listed(tables, 8)}); say --sheet")
+        if tables:
+            return tables[0]
+    return names[0]
+
+
+def _has_number(row: Row) -> bool:
+    return any(isinstance(cell, float | int) for cell in row)
+
+
+def _has_several_cells(row: Row) -> bool:
+    return len(row) - row.count(None) > 1

@@ -64,6 +64,8 @@ def checked(name: str, value: Any) -> Any:
         return tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),)
     if name == "with_":
         return tuple(map(_full_path, value if isinstance(value, list | tuple) else [value]))
+    if name == "sheet":
+        return str(value)
     if name in ("keep_codes", "transpose"):
         return bool(value)
     if name == "sample" and str(value).lower() == "all":
