@@ -45,6 +45,7 @@ class SearchResult(Result):
             ],
             "evaluated": found.evaluated,
             "complete": found.complete,
+            "sample": {"scored": found.rows, "of": len(self.workspace.stage.table.rows)},
             "seconds": {"search": found.seconds, "grouping": self.hierarchy.seconds},
             "score": self.workspace.settings.score.spec,
             "partial": self.workspace.partial,
@@ -70,6 +71,13 @@ class SearchResult(Result):
             f"{count(len(found), 'subspace')} in {count(groups, 'group')}; "
             f"{found.evaluated:,} scored, {extent}"
         )
+        rows = len(self.workspace.stage.table.rows)
+        if found.rows and found.rows < rows:
+            share = f"{found.rows:,} of the {rows:,} rows"
+            if 0 < self.workspace.settings.sample < rows:
+                yield f"Scores are from a sample: {share}; --sample takes more."
+            else:  # repeated rows count once, and some scores have a limit of their own
+                yield f"Scores are from {share}."
         if not found.beats_chance:
             yield "Nothing beats chance: these are the best of a table with no clusters."
         yield groups_grid(self.table, self.hierarchy, groups)

@@ -119,7 +119,7 @@ def _searched(values: Array, seed: int, pool: Pool) -> list[Array]:
     if not 2 <= width <= _SEARCHED_COLUMNS or rows < parameters.SHAPE_ROWS:
         return []
     columns = (Column(str(j), column.astype(float)) for j, column in enumerate(values.T))
-    sample = Sample.draw(Prepared(Table("", tuple(columns)), "minmax", seed), _SEARCH_ROWS)
+    sample = Sample.leading(Prepared(Table("", tuple(columns)), "minmax", seed), _SEARCH_ROWS)
     search = Search(Structure().bind(sample), sample, pool)
     found = finish(search.run(width + _SEARCH_BUDGET, widest=3))
     scored = zip(found.subspaces, found.scores, strict=True)

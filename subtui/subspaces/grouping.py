@@ -11,6 +11,7 @@ from subtui.model.arrays import Array
 from subtui.model.progress import Progress, Work, finish
 from subtui.model.table import Subspace
 from subtui.parallel import Pool
+from subtui.subspaces.canonical import Canonical
 from subtui.subspaces.search import Found
 from subtui.subspaces.similarity import Similarity
 
@@ -120,9 +121,11 @@ def group_subspaces(
     from scipy.cluster.hierarchy import linkage
     from scipy.spatial.distance import squareform
 
-    finish(similarity.matrix(prepared, found.subspaces[:1], pool))  # loads its kernels
+    canonical = Canonical.of(prepared)
+    subspaces = canonical.own(found.subspaces)
+    finish(similarity.matrix(canonical, subspaces[:1], pool))  # loads its kernels
     began = time.perf_counter()
-    matrix = yield from similarity.matrix(prepared, found.subspaces, pool)
+    matrix = yield from similarity.matrix(canonical, subspaces, pool)
     # One minus the agreement is a squared Euclidean distance, so Ward gets its root.
     distances = np.sqrt(np.maximum(1 - squareform(matrix, checks=False), 0))
     merges = linkage(distances, "ward") if len(found) > 1 else np.zeros((0, 4))

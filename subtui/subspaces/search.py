@@ -30,7 +30,7 @@ def default_budget(columns: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """The interesting subspaces, best first."""
+    """The interesting subspaces, best first. Each was scored on at most `rows` rows."""
 
     subspaces: tuple[Subspace, ...]
     scores: Array
@@ -39,6 +39,7 @@ class Found:
     seconds: float = 0.0
     chance: float | None = None
     notes: tuple[str, ...] = ()
+    rows: int | None = None
 
     def __len__(self) -> int:
         return len(self.subspaces)
@@ -91,7 +92,7 @@ class Search:
     """Remembers every score, so a second run with a larger budget pays only for what is new."""
 
     def __init__(self, scorer: Scorer, sample: Sample, pool: Pool) -> None:
-        self.scorer, self._pool = scorer, pool
+        self.scorer, self._pool, self._in_file = scorer, pool, sample.in_file
         self._task_size = max(1, _ROWS_A_TASK // sample.size)
         self._known: dict[int, Lookup] = {}
         self._evaluated = self._skipped = 0
@@ -185,12 +186,15 @@ class Search:
     def _glimpse(self, subspaces: Array, scores: Array) -> Found | None:
         """The most promising pairs, to have something to show at once."""
         order = np.argsort(-scores, kind="stable")[: min(_FEW, np.count_nonzero(~np.isnan(scores)))]
-        best = tuple(map(tuple, subspaces[order].tolist()))
+        best = tuple(self._as_in_file(subspaces[order]))
         return (
             Found(best, scores[order], self._evaluated, False, chance=self.scorer.chance)
             if best
             else None
         )
+
+    def _as_in_file(self, level: Array) -> list[Subspace]:
+        return list(map(tuple, np.sort(self._in_file[level], axis=1).tolist()))
 
     def _is_meagre(self, parts: list[tuple[Array, Array]]) -> bool:
         """Whether nothing was found, or only one or two subspaces that barely beat chance."""
@@ -214,7 +218,7 @@ class Search:
             parts.append((level[best], scores[best]))
             if len(listed):
                 notes.append("little beats chance, so the next best are listed too")
-        subspaces = [tuple(line) for level, _ in parts for line in level.tolist()]
+        subspaces = [subspace for level, _ in parts for subspace in self._as_in_file(level)]
         scores = np.concatenate([scores for _, scores in parts])
         order = np.argsort(-scores, kind="stable").tolist()
         if self.scorer.chance is not None and len(order) > _MANY:
@@ -232,4 +236,5 @@ class Search:
             time.perf_counter() - self._began,
             self.scorer.chance,
             tuple(notes),
+            self.scorer.rows,
         )

@@ -27,7 +27,7 @@ class Searcher:
         with self._binding:
             if self._search is None:
                 marks = guide.labels if guide else None
-                sample = Sample.draw(prepared, size or len(prepared.order), marks)
+                sample = Sample.draw(prepared, size or len(prepared.table.rows), marks)
                 self._search = Search(score.bind(sample), sample, self.pool)
             return self._search
 

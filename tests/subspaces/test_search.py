@@ -10,6 +10,7 @@ from subtui.api.searching import search
 from subtui.geometry.prepare import Prepared
 from subtui.model.progress import finish
 from subtui.parallel import Pool
+from subtui.subspaces.canonical import Canonical
 from subtui.subspaces.grouping import Hierarchy
 from subtui.subspaces.lattice import joins
 from subtui.subspaces.scores.surfing import Surfing
@@ -116,9 +117,9 @@ def test_ward_on_agreement_is_ward_on_neighbour_vectors():
     result = search(
         sample("synthetic"), similarity="topology:share=0.1", groups=6, prepare="minmax"
     )
-    prepared, found = result.workspace.stage.prepared, result.hierarchy.found
+    prepared, found = Canonical.of(result.workspace.stage.prepared), result.hierarchy.found
     vectors = np.zeros((len(found), 75, 750))
-    for vector, subspace in zip(vectors, found.subspaces, strict=True):
+    for vector, subspace in zip(vectors, prepared.own(found.subspaces), strict=True):
         points = prepared.matrix(subspace).T
         np.put_along_axis(vector, cKDTree(points).query(points[:75], 21)[1][:, 1:], 1, 1)
     expected = fcluster(linkage(vectors.reshape(len(found), -1), "ward"), 6, "maxclust")

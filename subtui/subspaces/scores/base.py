@@ -1,7 +1,7 @@
 """What a score must provide, and the rows that it is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -12,6 +12,7 @@ from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.spec import Unit
 from subtui.model.table import Subspace
+from subtui.subspaces.canonical import Canonical
 
 _SPARE_ROWS = 3
 
@@ -21,20 +22,29 @@ class Sample:
     """A subspace is scored on the first `size` of `rows` that are complete in its columns.
 
     A table with empty cells gets spare rows, so that most subspaces are scored on equally many.
-    `marks` gives each row of the file its marked class, or -1.
+    `in_file` has each of the prepared columns' position in the table that was given, and `marks`
+    gives each row of the file its marked class, or -1.
     """
 
     prepared: Prepared
     rows: Array
     size: int
+    in_file: Array
     marks: Array | None = None
 
     @classmethod
     def draw(cls, prepared: Prepared, size: int, marks: Array | None = None) -> Sample:
+        """The same one, however the file's rows and columns are ordered."""
+        canonical = Canonical.of(prepared)
+        return replace(cls.leading(canonical, size), in_file=canonical.in_file, marks=marks)
+
+    @classmethod
+    def leading(cls, prepared: Prepared, size: int) -> Sample:
+        """The first rows of its order, with the columns as they stand."""
         table = prepared.table
         holes = any(map(table.has_empty_cells, table.features))
         rows = prepared.independent[: size * (_SPARE_ROWS if holes else 1)]
-        return cls(prepared, rows, min(size, len(rows)), marks)
+        return cls(prepared, rows, min(size, len(rows)), np.arange(len(table.columns)))
 
     @property
     def features(self) -> Subspace:
@@ -95,7 +105,7 @@ class ChanceRule:
 
 
 class Scorer:
-    """A score bound to a sample."""
+    """A score bound to a sample. Positions are those in the sample's table, except in `of`."""
 
     chance: float | None = None
     """Scores up to this are to be expected from a table with no structure, if that is known."""
@@ -104,14 +114,16 @@ class Scorer:
         self.columns: Subspace = sample.features
         self.stand_ins: dict[int, int] = {}  # for columns that only repeat another
         self.notes: list[str] = []
+        self.rows = sample.size  # that a subspace is scored on, at most
+        self._places = np.argsort(sample.in_file)
 
     def __call__(self, subspaces: Array) -> Array:
         """A score for each line of column positions; NaN if it has too few complete rows."""
         raise NotImplementedError
 
     def of(self, subspace: Subspace) -> float:
-        """The score of any one subspace; NaN if it cannot be scored."""
-        columns = sorted({self.stand_ins.get(j, j) for j in subspace})
+        """The score of any one subspace of the table that was given; NaN if it has none."""
+        columns = sorted({self.stand_ins.get(j, j) for j in self._places[list(subspace)].tolist()})
         if not set(columns) <= set(self.columns):
             return np.nan
         return float(self(np.array([columns], np.intp))[0])

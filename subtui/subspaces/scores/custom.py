@@ -12,7 +12,10 @@ from subtui.subspaces.scores.base import Rule, Sample, Score, Scorer
 
 @dataclass(frozen=True)
 class Custom(Score):
-    """`function` gets a subspace's complete rows × columns, from 0 to 1; higher is better."""
+    """`function` gets a subspace's complete rows × columns, from 0 to 1; higher is better.
+
+    The columns come in the order of their names.
+    """
 
     name = "custom"
     function: Callable[[Array], float]
@@ -24,14 +27,14 @@ class Custom(Score):
 class _CustomScorer(Scorer):
     def __init__(self, function: Callable[[Array], float], sample: Sample) -> None:
         super().__init__(sample)
-        self._function, self._size, self._least = function, sample.size, sample.least_rows(2)
+        self._function, self._least = function, sample.least_rows(2)
         self._values = sample.prepared.matrix(self.columns, sample.rows).astype(float)
 
     def __call__(self, subspaces: Array) -> Array:
         scores = np.full(len(subspaces), np.nan)
         for i, subspace in enumerate(subspaces):
             values = self._values[np.searchsorted(self.columns, subspace)].T
-            if len(values := values[~np.isnan(values).any(1)][: self._size]) >= self._least:
+            if len(values := values[~np.isnan(values).any(1)][: self.rows]) >= self._least:
                 scores[i] = self._function(values)
         return np.where(np.isfinite(scores), scores, np.nan)
 

@@ -31,7 +31,7 @@ def _entropy(cells: Array) -> float:
 class _EnclusScorer(Scorer):
     def __init__(self, score: Enclus, sample: Sample) -> None:
         super().__init__(sample)
-        self._score, self._size, self._least = score, sample.size, sample.least_rows(10)
+        self._score, self._least = score, sample.least_rows(10)
         values = sample.prepared.matrix(self.columns, sample.rows)
         cells = np.fmin(values * score.xi, score.xi - 1).astype(np.intp)
         self._keys = scramble(cells + score.xi * np.arange(len(cells))[:, None])
@@ -42,7 +42,7 @@ class _EnclusScorer(Scorer):
 
     def _interest(self, lines: Array) -> float:
         """Against columns shifted out of step, which have the same bias in a small sample."""
-        rows = np.flatnonzero(self._filled[lines].all(0))[: self._size]
+        rows = np.flatnonzero(self._filled[lines].all(0))[: self.rows]
         if len(rows) < self._least:
             return np.nan
         keys = self._keys[lines][:, rows]

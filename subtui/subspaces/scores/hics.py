@@ -26,7 +26,7 @@ class Hics(Score):
 class _HicsScorer(Scorer):
     def __init__(self, score: Hics, sample: Sample) -> None:
         super().__init__(sample)
-        self._score, self._seed, self._size = score, sample.prepared.seed, sample.size
+        self._score, self._seed = score, sample.prepared.seed
         values = sample.prepared.matrix(self.columns, sample.rows)
         self._ranks = Ranks.of(values).spread(np.random.default_rng(self._seed))
         self._orders, self._least = np.argsort(self._ranks, axis=1), sample.least_rows(10)
@@ -37,7 +37,7 @@ class _HicsScorer(Scorer):
 
     def _contrast(self, lines: Array) -> float:
         ranks, orders = self._ranks[lines], self._orders[lines]
-        rows = np.flatnonzero(~np.isnan(ranks).any(0))[: self._size]
+        rows = np.flatnonzero(~np.isnan(ranks).any(0))[: self.rows]
         if len(rows) < self._least or len(lines) == 1:
             return np.nan if len(rows) < self._least else 0.0
         if len(rows) < ranks.shape[1]:
@@ -46,4 +46,4 @@ class _HicsScorer(Scorer):
         width = self._score.alpha ** (1 / (len(lines) - 1))
         starts = np.random.default_rng(self._seed).random((self._score.slices, len(lines)))
         found = kernels.slices.mean_deviation(ranks, orders, starts * (1 - width), width)
-        return found - (self.chance or 0) * ((self._size / len(rows)) ** 0.5 - 1)
+        return found - (self.chance or 0) * ((self.rows / len(rows)) ** 0.5 - 1)

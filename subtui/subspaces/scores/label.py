@@ -9,6 +9,7 @@ from subtui.model.arrays import Array
 from subtui.model.column import Reason, Role
 from subtui.model.errors import InputError
 from subtui.model.spec import parameter
+from subtui.subspaces.canonical import places_among_equals
 from subtui.subspaces.scores.base import Sample, Score, Scorer
 
 _QUERIES = 240
@@ -62,6 +63,7 @@ class _LabelScorer(Scorer):
         queries = np.argsort(turns, kind="stable")[:_QUERIES]
         others = np.setdiff1d(np.arange(min(len(rows), size, _MAX_ROWS)), queries)
         chosen = np.concatenate([queries, others])
+        self.rows = len(chosen)
         self._codes = np.unique(codes[chosen], return_inverse=True)[1]
         self._queries, self._k = len(queries), min(k, max(1, len(chosen) // 3))
         self.columns = tuple(j for j in self.columns if j != own)
@@ -107,5 +109,5 @@ class _LabelScorer(Scorer):
 def _turns(keys: Array) -> Array:
     """For each entry, how many before it have the same key."""
     order, turns = np.argsort(keys, kind="stable"), np.empty(len(keys), np.intp)
-    turns[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    turns[order] = places_among_equals(keys[order])
     return turns

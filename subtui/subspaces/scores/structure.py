@@ -1,6 +1,6 @@
 """Cluster structure, measured against chance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -44,10 +44,12 @@ class _StructureScorer(Scorer):
         ranks = Ranks.of(values)
         distinct = distinct_rows(ranks)
         if 4 <= len(distinct) < len(sample.rows):
-            sample = Sample(sample.prepared, sample.rows[distinct], min(sample.size, len(distinct)))
+            sample = replace(
+                sample, rows=sample.rows[distinct], size=min(sample.size, len(distinct))
+            )
             values = values[:, distinct]
             ranks = Ranks.of(values)
-        self._k, self._size = sample.neighbours(score.k), sample.size
+        self._k, self.rows = sample.neighbours(score.k), sample.size
         self._least = sample.least_rows(self._k)
         self.chance = _LEAST_EFFECT + _NOISE / np.sqrt(sample.size)
 
@@ -63,7 +65,7 @@ class _StructureScorer(Scorer):
             )
             for each in (ranks, gaussian_twin(ranks, rng))
         )
-        self._tied = np.clip(4 * (np.abs(correlations(ranks.middle)) - 4 / self._size**0.5), 0, 1)
+        self._tied = np.clip(4 * (np.abs(correlations(ranks.middle)) - 4 / self.rows**0.5), 0, 1)
         np.fill_diagonal(self._tied, 0)
         self._bins = [
             np.fmin(each.values * (kernels.spread.BINS / (1.001 + _BLUR)), 255).astype(np.uint8)
@@ -103,7 +105,7 @@ class _StructureScorer(Scorer):
             kernels.spread.mean_log(distances, lines, bins, rows, log)
         if not (enough := rows >= self._least).all():
             rows[~enough] = logs[0][~enough] = np.nan
-        doubt = _NOISE * (rows**-0.5 - self._size**-0.5)
+        doubt = _NOISE * (rows**-0.5 - self.rows**-0.5)
         # Ranks close the gaps within a column, so they are credited where another column agrees.
         tied = self._tied[lines[:, :, None], lines[:, None, :]].max(2)
         gaps = (tied * np.nan_to_num(self._alone[lines])).mean(1)
@@ -118,7 +120,7 @@ class _StructureScorer(Scorer):
         promise = np.zeros((size, size), np.float32)
         waves = [
             [
-                np.nan_to_num(np.cos(np.pi * a * each.values[:, : 2 * self._size]))
+                np.nan_to_num(np.cos(np.pi * a * each.values[:, : 2 * self.rows]))
                 for a in range(1, 1 + _WAVES)
             ]
             for each in (self._real, self._twin)

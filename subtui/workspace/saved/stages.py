@@ -87,6 +87,7 @@ def _found_record(found: Found, table: Table) -> Record:
         "seconds": found.seconds,
         "chance": found.chance,
         "notes": found.notes,
+        "rows": found.rows,
     }
 
 
@@ -100,6 +101,7 @@ def _found_from(record: Record, table: Table) -> Found:
         seconds=float(record["seconds"]),
         chance=None if record["chance"] is None else float(record["chance"]),
         notes=tuple(map(str, record["notes"])),
+        rows=int(record["rows"]) if record.get("rows") else None,
     )
 
 
