@@ -22,6 +22,7 @@ from subtui.api.request import Request
 from subtui.files.samples import SAMPLES
 from subtui.geometry.methods import Mds
 from subtui.geometry.projection import project
+from subtui.parallel import Pool
 from subtui.subspaces.scores.base import Columns
 
 K = 10
@@ -69,7 +70,10 @@ def kernel():
     )
     for rows, width in SHAPES:
         points = np.random.default_rng(0).random((rows, width), np.float32)
-        columns, count = Columns(points.T, tuple(range(width)), rows), max(1, 20_000 // rows)
+        columns, count = (
+            Columns(points.T, tuple(range(width)), rows, Pool(1)),
+            max(1, 20_000 // rows),
+        )
         call = partial(columns.kth_distances, np.tile(np.arange(width), (count, 1)), K)
         call()
         own, (name, theirs) = best_of(call) / count, fastest_peer([points] * count)

@@ -1,4 +1,6 @@
-"""Small tables for tests."""
+"""Small tables for tests, and a pool to work on them."""
+
+import pickle
 
 import numpy as np
 
@@ -6,6 +8,7 @@ from subtui.api.request import Request
 from subtui.files.samples import SAMPLES
 from subtui.model.column import Column
 from subtui.model.table import Table
+from subtui.parallel import Pool
 
 
 def table_of(values, names=None):
@@ -30,3 +33,18 @@ def write_csv(path, values, names=None):
     np.savetxt(path, values, "%.9g", ",", header=header, comments="")
     path.write_text(path.read_text().replace("nan", ""))
     return path
+
+
+class WidePool(Pool):
+    """Has work split as for a cluster, and pickles what would be sent there and back."""
+
+    width = 64
+
+    def __init__(self):
+        super().__init__(1)
+        self.sent = []
+
+    def map(self, task, shared, items):
+        self.sent.append(packed := pickle.dumps((task, shared, list(items))))
+        task, shared, items = pickle.loads(packed)
+        return (pickle.loads(pickle.dumps(task(shared, item))) for item in items)

@@ -119,8 +119,8 @@ def _searched(values: Array, seed: int, pool: Pool) -> list[Array]:
     if not 2 <= width <= _SEARCHED_COLUMNS or rows < parameters.SHAPE_ROWS:
         return []
     columns = (Column(str(j), column.astype(float)) for j, column in enumerate(values.T))
-    sample = Sample.leading(Prepared(Table("", tuple(columns)), "minmax", seed), _SEARCH_ROWS)
-    search = Search(Structure().bind(sample), sample, pool)
+    sample = Sample.leading(Prepared(Table("", tuple(columns)), "minmax", seed), _SEARCH_ROWS, pool)
+    search = Search(Structure().bind(sample), sample)
     found = finish(search.run(width + _SEARCH_BUDGET, widest=3))
     scored = zip(found.subspaces, found.scores, strict=True)
     return [np.array(subspace) for subspace, score in scored if score > (found.chance or 0)]

@@ -76,21 +76,21 @@ def _fill_lists(points: Array, shape: tuple[int, ...], squares: Array, lists: Ar
 
 
 @kernel
-def count_shared(lists: Array, holders: Array, held: Array, shared: Array) -> None:
-    """Add to shared[s, t], for t < s, the neighbours that both list for the same query.
+def count_shared(lists: Array, first: int, holders: Array, held: Array, shared: Array) -> None:
+    """Add to shared[s - first, t], for t < s, the neighbours that both list for the same query.
 
-    `lists` is uint16, queries × subspaces × k, and `shared` int32, subspaces × subspaces. `holders`
-    (uint16, rows × subspaces) and `held` (int32, rows) are scratch.
+    `lists` is uint16, queries × subspaces × k, and `shared` int32, some subspaces × all.
+    `holders` (uint16, rows × subspaces) and `held` (int32, rows) are scratch.
     """
     for query in range(len(lists)):
         for row in range(len(held)):
             held[row] = 0
-        for s in range(lists.shape[1]):
-            line = shared[s]
+        for s in range(first + len(shared)):
+            line = shared[max(s - first, 0)]
             for row in lists[query, s]:
                 if row != ABSENT:
                     earlier, size = holders[row], uintp(held[row])
-                    for i in range(size):
+                    for i in range(size if s >= first else uintp(0)):
                         line[earlier[i]] += 1
                     earlier[size] = s
                     held[row] += 1

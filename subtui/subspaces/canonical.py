@@ -83,17 +83,20 @@ class Canonical(Prepared):
 
         Their classes and units decide that, so a label column never changes the sampled features.
         """
-        table, ordered = self.table, np.sort(hashes)
-        earlier = np.zeros(len(hashes), np.uint64)
-        if (ordered[1:] != ordered[:-1]).all():
+        table, earlier = self.table, np.zeros(len(hashes), np.uint64)
+        if are_all_different(hashes):
             return earlier
         by_labels = np.zeros(len(hashes), np.uint64)
         for column in table.columns:
             if column.role is Role.LABEL or column is table.replicates:
                 cells = column.comparable[table.rows]
                 kernels.hashes.add_column(cells, self._salt(column), by_labels)
-        earlier[np.lexsort((by_labels, hashes))] = places_among_equals(ordered)
+        earlier[np.lexsort((by_labels, hashes))] = places_among_equals(np.sort(hashes))
         return earlier
+
+
+def are_all_different(keys: Array) -> bool:
+    return bool(np.diff(np.sort(keys)).all())
 
 
 def places_among_equals(ordered: Array) -> Array:

@@ -1,14 +1,19 @@
 """Ranks, and a twin table with the same ties, empty cells and correlations, but no clusters."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
-from subtui.geometry.prepare import scramble
+from subtui import kernels
 from subtui.model.arrays import Array
+from subtui.parallel import Pool
+from subtui.subspaces.blocks import by_blocks
+from subtui.subspaces.canonical import are_all_different
 
-_CALIBRATIONS = 3
+_CALIBRATIONS = 2  # after these, the correlations are off by less than a sample's own noise
+_CALIBRATED_COLUMNS = 500  # each calibration takes the cube of their number
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,22 +42,30 @@ class Ranks:
     def __getitem__(self, lines: Array) -> Ranks:
         return Ranks(self.low[lines], self.width[lines])
 
-    @property
+    @cached_property
     def middle(self) -> Array:
         return self.low + self.width / 2
 
     def spread(self, rng: Generator) -> Array:
         """Uniform in each column, with ties broken at random."""
-        return self.low + self.width * rng.random(self.low.shape, np.float32)
+        spread = rng.random(self.low.shape, np.float32)
+        spread *= self.width
+        spread += self.low
+        return spread
 
 
 def correlations(values: Array) -> Array:
     """Between lines, each pair on the cells filled in both; 0 where there are too few."""
     filled = ~np.isnan(values)
-    mean = np.nansum(values, 1, keepdims=True) / np.maximum(filled.sum(1, keepdims=True), 1)
-    centred = np.where(filled, values - mean, 0).astype(np.float32)
+    is_full = filled.all()
+    if is_full:
+        centred = values.astype(np.float32)
+        centred -= values.sum(1, keepdims=True).astype(float) / values.shape[1]
+    else:
+        mean = np.nansum(values, 1, keepdims=True) / np.maximum(filled.sum(1, keepdims=True), 1)
+        centred = np.where(filled, values - mean, 0).astype(np.float32)
     products = centred @ centred.T
-    if filled.all():
+    if is_full:
         squares = np.diag(products)[:, None] * np.diag(products)
     else:
         weights = filled.astype(np.float32)
@@ -66,34 +79,49 @@ def correlations(values: Array) -> Array:
     return result
 
 
-def gaussian_twin(ranks: Ranks, rng: Generator) -> Ranks:
+def gaussian_twin(ranks: Ranks, wanted: Array, rng: Generator, pool: Pool) -> Ranks:
     """The same cells in each column, dealt out to the rows by a Gaussian copula.
 
-    Ties weaken a correlation, so the copula is adjusted until the twin's are the table's.
+    Ties weaken a correlation, so the copula is adjusted until the twin's are the table's, which
+    are `wanted`.
     """
-    wanted, empty = correlations(ranks.middle), np.isnan(ranks.low)
-    order = np.argsort(ranks.low, axis=1)
-    blocks = [np.take_along_axis(each, order, 1) for each in (ranks.low, ranks.width)]
     noise = rng.standard_normal(ranks.low.shape, np.float32)
-    latent = 2 * np.sin(np.pi / 6 * wanted)
-    for _ in range(_CALIBRATIONS if len(noise) <= 500 else 1):
+
+    def draws(latent: Array) -> Array:
         values, vectors = np.linalg.eigh(latent)
-        draws = (vectors * np.sqrt(np.maximum(values, 0))) @ (vectors.T @ noise)
-        order = np.argsort(np.where(empty, np.inf, draws), axis=1)
-        twin = Ranks(*np.empty((2, *draws.shape), np.float32))
-        np.put_along_axis(twin.low, order, blocks[0], 1)
-        np.put_along_axis(twin.width, order, blocks[1], 1)
-        latent = np.clip(latent + wanted - correlations(twin.middle), -1, 1)
-    return twin
+        return (vectors * np.sqrt(np.maximum(values, 0))) @ (vectors.T @ noise)
+
+    latent = 2 * np.sin(np.pi / 6 * wanted)
+    for _ in range(_CALIBRATIONS if len(noise) <= _CALIBRATED_COLUMNS else 0):
+        (middle,) = by_blocks(pool, _dealt, draws(latent), ranks.middle)
+        latent = np.clip(latent + wanted - correlations(middle), -1, 1)
+    return Ranks(*by_blocks(pool, _dealt, draws(latent), ranks.low, ranks.width))
 
 
-def originals(values: Array, ranks: Ranks) -> Array:
+def _dealt(draws: Array, ranks: Array, *others: Array) -> list[Array]:
+    """Each line of `ranks`, rising as its `draws` do, and the `others` moved alike.
+
+    Empty cells stay where they are.
+    """
+    places = np.argsort(np.where(np.isnan(ranks), np.inf, draws), axis=1)
+    if others:
+        order = np.argsort(ranks, axis=1)
+        ascending = [np.take_along_axis(part, order, 1) for part in (ranks, *others)]
+    else:
+        ascending = [np.sort(ranks, axis=1)]
+    dealt = [np.empty_like(part) for part in ascending]
+    for target, part in zip(dealt, ascending, strict=True):
+        np.put_along_axis(target, places, part, 1)
+    return dealt
+
+
+def originals(values: Array, ranks: Ranks, correlated: Array) -> Array:
     """For each column, the column that records the same quantity, or itself.
 
     That is: in nearly the same order, in proportion but for rounding, or equal in most rows.
-    The fullest column is the original.
+    The fullest column is the original. `correlated` has the correlations of the ranks.
     """
-    in_order = np.abs(correlations(ranks.middle))
+    in_order = np.abs(correlated)
     alike = in_order >= 0.985
     varied = np.nanmin(ranks.width, 1, initial=1) * 30 < 1
     for a in np.flatnonzero((np.triu(in_order, 1) > 0.7).any(1)):
@@ -124,9 +152,9 @@ def distinct_rows(ranks: Ranks) -> Array:
     all rows are kept.
     """
     size = ranks.low.shape[1]
-    information = -np.nansum(np.log(ranks.width)) / size
-    if information < np.log(20 * size):
+    keys = np.zeros(size, np.uint64)
+    for salt, line in enumerate(ranks.low):
+        kernels.hashes.add_column(line.astype(float), salt, keys)
+    if are_all_different(keys) or -np.nansum(np.log(ranks.width)) / size < np.log(20 * size):
         return np.arange(size)
-    cells = scramble(np.nan_to_num(ranks.low, nan=2).view(np.uint32))
-    keys = (cells * (scramble(np.arange(len(cells))) | np.uint64(1))[:, None]).sum(0)
     return np.sort(np.unique(keys, return_index=True)[1])

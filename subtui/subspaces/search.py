@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
@@ -13,15 +12,13 @@ from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work
 from subtui.model.table import Subspace
-from subtui.parallel import Pool
+from subtui.subspaces.batches import scores_in_batches
 from subtui.subspaces.lattice import Lookup, choose, joins, keys_of, parent_keys
 from subtui.subspaces.scores.base import Sample, Scorer
 
 DEFAULT_SAMPLE = 1500
 MAX_KEPT = 5000
 _FEW, _MANY = 24, 150
-_GLIMPSED = 12
-_ROWS_A_TASK = 60_000
 
 
 def default_budget(columns: int) -> int:
@@ -73,10 +70,6 @@ class _Pass:
     left_out: float = 0
 
 
-def _score(scorer: Scorer, subspaces: Array) -> Array:
-    return scorer(subspaces)
-
-
 def _varied(subspaces: list[Subspace], order: list[int]) -> list[int]:
     """Leave out larger subspaces that would give a column over a third of the places so far."""
     uses: Counter[int] = Counter()
@@ -91,9 +84,8 @@ def _varied(subspaces: list[Subspace], order: list[int]) -> list[int]:
 class Search:
     """Remembers every score, so a second run with a larger budget pays only for what is new."""
 
-    def __init__(self, scorer: Scorer, sample: Sample, pool: Pool) -> None:
-        self.scorer, self._pool, self._in_file = scorer, pool, sample.in_file
-        self._task_size = max(1, _ROWS_A_TASK // sample.size)
+    def __init__(self, scorer: Scorer, sample: Sample) -> None:
+        self.scorer, self._pool, self._in_file = scorer, sample.pool, sample.in_file
         self._known: dict[int, Lookup] = {}
         self._evaluated = self._skipped = 0
         self._seconds = 0.0
@@ -112,9 +104,7 @@ class Search:
                 return self._found(seen, complete=not seen.left_out)
 
     def _load_kernels(self) -> None:
-        first = np.array(self.scorer.columns[:2], np.intp)
-        self.scorer(first[None, :1])
-        self.scorer(first[None, :])
+        self.scorer.load_kernels()
         choose(np.array([[0], [1]], np.intp), np.zeros(2), 1)
 
     def _climb(self, budget: int, widest: float, seen: _Pass, streaming: bool) -> Work[None]:
@@ -162,14 +152,9 @@ class Search:
         quota = min(len(new), spare if roomy else max(int(share * spare), min(spare, 8)))
         seen.left_out += len(new) - quota
         new = new[choose(level[new], promise[new], quota)] if quota else new[:0]
-        size = max(1, min(self._task_size, -(-len(new) // max(8, 2 * self._pool.width))))
-        opening = min(size, _GLIMPSED) if width == 2 else size
-        tasks = np.split(level[new], range(opening, len(new), size)) if len(new) else []
-        alone = int(width == 2)  # the first glimpse does not wait for busy cores
         parts: list[Array] = [np.zeros(0)]
         try:
-            head = (_score(self.scorer, task) for task in tasks[:alone])
-            for part in chain(head, self._pool.map(_score, self.scorer, tasks[alone:])):
+            for part in scores_in_batches(self.scorer, level[new], self._pool):
                 parts.append(part)
                 skipped = int(np.isnan(part).sum())
                 self._evaluated += len(part) - skipped

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import iadd
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from subtui.parallel import Pool
 
 _POOL_ROWS = 2000
 _QUERIES = 100, 300  # at least, at most
+_LISTED, _COMPARED = 16, 200_000  # subspaces, and pairs of them, that are worth a task
 
 
 def membership(subspaces: Sequence[Subspace]) -> tuple[Array, Array]:
@@ -71,13 +71,16 @@ class Topology(Similarity):
         values = prepared.matrix(used, rows)
 
         lists = np.empty((queries, len(subspaces), k), np.uint16)
-        starts = range(0, len(subspaces), 16)
-        tasks = (held[start : start + 16] for start in starts)
+        step = max(_LISTED, min(-(-len(subspaces) // pool.width), 4 * _LISTED))
+        starts = range(0, len(subspaces), step)
+        tasks = (held[start : start + step] for start in starts)
         for start, part in zip(starts, pool.map(_lists, (values, queries, k), tasks), strict=True):
-            lists[:, start : start + 16] = part
+            lists[:, start : start + step] = part
             yield Progress("grouping", start, len(subspaces))
-        chunks = np.array_split(lists, min(pool.threads, 4))
-        shared = reduce(iadd, pool.map(_count_shared, len(rows), chunks))
+        # A subspace is compared with the earlier ones, so equal work ends at the roots.
+        bands = min(pool.width, 1 + len(subspaces) ** 2 // _COMPARED)
+        ends = (len(subspaces) * np.sqrt(np.arange(bands + 1) / bands)).astype(int)
+        shared = np.vstack(list(pool.map(_count_shared, (lists, len(rows)), pairwise(ends))))
         complete = (held @ np.isnan(values).astype(np.float32) == 0).astype(np.float32)
         return _agreement((shared + shared.T).astype(np.float32), complete, queries, k)
 
@@ -90,10 +93,12 @@ def _lists(shared: tuple[Array, int, int], held: Array) -> Array:
     return np.stack(found, axis=1)
 
 
-def _count_shared(rows: int, lists: Array) -> Array:
-    count = lists.shape[1]
-    shared, holders = np.zeros((count, count), np.int32), np.empty((rows, count), np.uint16)
-    kernels.agreement.count_shared(lists, holders, np.empty(rows, np.int32), shared)
+def _count_shared(given: tuple[Array, int], band: tuple[int, int]) -> Array:
+    """A line for each subspace from the first of the band up to the second."""
+    (lists, rows), (first, last) = given, band
+    shared = np.zeros((last - first, lists.shape[1]), np.int32)
+    holders, held = np.empty((rows, last), np.uint16), np.empty(rows, np.int32)
+    kernels.agreement.count_shared(lists, first, holders, held, shared)
     return shared
 
 

@@ -27,8 +27,8 @@ class Searcher:
         with self._binding:
             if self._search is None:
                 marks = guide.labels if guide else None
-                sample = Sample.draw(prepared, size or len(prepared.table.rows), marks)
-                self._search = Search(score.bind(sample), sample, self.pool)
+                sample = Sample.draw(prepared, size or len(prepared.table.rows), marks, self.pool)
+                self._search = Search(score.bind(sample), sample)
             return self._search
 
     def score(self, subspace: Subspace) -> float:

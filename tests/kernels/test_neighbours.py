@@ -82,7 +82,9 @@ def test_shared_neighbours_are_set_intersections():
     lists = np.argsort(rng.random((7, 5, 30)))[:, :, :6].astype(np.uint16)
     lists[2, 3] = agreement.ABSENT
     shared = np.zeros((5, 5), np.int32)
-    agreement.count_shared(lists, np.empty((30, 5), np.uint16), np.empty(30, np.int32), shared)
+    scratch = np.empty((30, 5), np.uint16), np.empty(30, np.int32)
+    agreement.count_shared(lists, 0, *scratch, shared[:3])
+    agreement.count_shared(lists, 3, *scratch, shared[3:])
     for s, t in zip(*np.tril_indices(5, -1), strict=True):
         assert shared[s, t] == sum(len(set(query[s]) & set(query[t])) for query in lists)
 

@@ -6,6 +6,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial import cKDTree
 from sklearn.metrics import adjusted_rand_score
 
+from benchmarks.tables import planted
+from subtui.api.request import Request
 from subtui.api.searching import search
 from subtui.geometry.prepare import Prepared
 from subtui.model.progress import finish
@@ -19,7 +21,7 @@ from subtui.subspaces.similarity import Tanimoto, Topology
 from subtui.workspace.searcher import Searcher
 from subtui.workspace.settings import Settings
 from subtui.workspace.stage import Stage
-from tests.tables import blobs, sample, table_of
+from tests.tables import WidePool, blobs, sample, table_of
 
 PUBLISHED = {"score": "surfing:k=10,noise=0", "prepare": "minmax", "sample": "all"}
 
@@ -72,6 +74,16 @@ def test_the_walk_is_the_published_one():
 def test_threads_change_nothing(options):
     one, two = (search(sample("foods"), budget=400, threads=n, **options).to_dict() for n in (1, 2))
     assert one | {"seconds": 0} == two | {"seconds": 0}
+
+
+def test_a_large_search_is_the_same_in_blocks_and_parts_on_many_cores(monkeypatch):
+    table = table_of(planted(3000, 9, "holes")[0])
+    alone = search(table, sample="all", threads=1).to_dict()
+    monkeypatch.setattr("subtui.subspaces.blocks._BLOCK_CELLS", 6000)
+    monkeypatch.setattr("subtui.subspaces.batches._LEAST_ROWS", 2000)
+    monkeypatch.setattr("subtui.subspaces.similarity._COMPARED", 50)
+    monkeypatch.setattr(Request, "pool", lambda self: WidePool())
+    assert search(table, sample="all").to_dict() | {"seconds": 0} == alone | {"seconds": 0}
 
 
 @pytest.mark.parametrize("budget", [5, 60, 400])

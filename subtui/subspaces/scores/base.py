@@ -1,6 +1,6 @@
 """What a score must provide, and the rows that it is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -12,6 +12,8 @@ from subtui.model.arrays import Array
 from subtui.model.errors import InputError
 from subtui.model.spec import Unit
 from subtui.model.table import Subspace
+from subtui.parallel import Pool
+from subtui.subspaces.blocks import by_blocks
 from subtui.subspaces.canonical import Canonical
 
 _SPARE_ROWS = 3
@@ -23,28 +25,32 @@ class Sample:
 
     A table with empty cells gets spare rows, so that most subspaces are scored on equally many.
     `in_file` has each of the prepared columns' position in the table that was given, and `marks`
-    gives each row of the file its marked class, or -1.
+    gives each row of the file its marked class, or -1. A score can prepare itself on the `pool`.
     """
 
     prepared: Prepared
     rows: Array
     size: int
     in_file: Array
+    pool: Pool
     marks: Array | None = None
 
     @classmethod
-    def draw(cls, prepared: Prepared, size: int, marks: Array | None = None) -> Sample:
+    def draw(
+        cls, prepared: Prepared, size: int, marks: Array | None = None, pool: Pool | None = None
+    ) -> Sample:
         """The same one, however the file's rows and columns are ordered."""
         canonical = Canonical.of(prepared)
-        return replace(cls.leading(canonical, size), in_file=canonical.in_file, marks=marks)
+        sample = cls.leading(canonical, size, pool or Pool(1))
+        return replace(sample, in_file=canonical.in_file, marks=marks)
 
     @classmethod
-    def leading(cls, prepared: Prepared, size: int) -> Sample:
+    def leading(cls, prepared: Prepared, size: int, pool: Pool) -> Sample:
         """The first rows of its order, with the columns as they stand."""
         table = prepared.table
         holes = any(map(table.has_empty_cells, table.features))
         rows = prepared.independent[: size * (_SPARE_ROWS if holes else 1)]
-        return cls(prepared, rows, min(size, len(rows)), np.arange(len(table.columns)))
+        return cls(prepared, rows, min(size, len(rows)), np.arange(len(table.columns)), pool)
 
     @property
     def features(self) -> Subspace:
@@ -64,9 +70,9 @@ class Sample:
 class Columns:
     """Non-negative values, a line for each feature, ready for the neighbour kernel."""
 
-    def __init__(self, values: Array, features: Subspace, size: int) -> None:
+    def __init__(self, values: Array, features: Subspace, size: int, pool: Pool) -> None:
         self.values, self.size = np.ascontiguousarray(values, np.float32), size
-        self.sorted_rows = np.argsort(self.values, axis=1).astype(np.uint32)
+        (self.sorted_rows,) = by_blocks(pool, _sorted_rows, self.values)
         self.line = np.zeros(max(features) + 1, np.intp)
         self.line[list(features)] = np.arange(len(features))
 
@@ -74,6 +80,10 @@ class Columns:
         return kernels.neighbours.kth_distances(
             self.values, self.sorted_rows, self.line[subspaces], k, self.size
         )
+
+
+def _sorted_rows(values: Array) -> list[Array]:
+    return [np.argsort(values, axis=1).astype(np.uint32)]
 
 
 class Rule(Protocol):
@@ -110,6 +120,12 @@ class Scorer:
     chance: float | None = None
     """Scores up to this are to be expected from a table with no structure, if that is known."""
 
+    knows_single_columns = False
+    """Whether their scores are at hand, and so not worth a task."""
+
+    parts = 1
+    """How many measurements a score is `combined` from. Spare cores take them side by side."""
+
     def __init__(self, sample: Sample) -> None:
         self.columns: Subspace = sample.features
         self.stand_ins: dict[int, int] = {}  # for columns that only repeat another
@@ -120,6 +136,16 @@ class Scorer:
     def __call__(self, subspaces: Array) -> Array:
         """A score for each line of column positions; NaN if it has too few complete rows."""
         raise NotImplementedError
+
+    def measure(self, subspaces: Array, part: int) -> Array:
+        return self(subspaces)
+
+    def combined(self, subspaces: Array, measurements: Sequence[Array]) -> Array:
+        return measurements[0]
+
+    def load_kernels(self) -> None:
+        """So that a search's time is not that of loading or compiling them."""
+        self(np.array([self.columns[:2]], np.intp))
 
     def of(self, subspace: Subspace) -> float:
         """The score of any one subspace of the table that was given; NaN if it has none."""

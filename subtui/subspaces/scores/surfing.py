@@ -54,7 +54,7 @@ class _SurfingScorer(Scorer):
             noise = uniform * np.fmax.reduce(values, 1)[:, None] + 0 * values[:, places]
             values = np.insert(values, places, noise, axis=1)
         size = sample.size * values.shape[1] // len(sample.rows)
-        self._columns = Columns(values, sample.features, size)
+        self._columns = Columns(values, sample.features, size, sample.pool)
 
     def __call__(self, subspaces: Array) -> Array:
         used, scores = np.empty((2, len(subspaces)))
