@@ -15,6 +15,12 @@ def nothing(*_):
     return None
 
 
+def at_once(result):
+    """A plan that waits for nothing."""
+    yield from ()
+    return result
+
+
 def no_columns(cells):
     return np.zeros(cells.shape[1], bool)
 
@@ -27,14 +33,14 @@ WITHOUT = {
     "nothing": {},
     "bends": {"scaling.fit_bends": no_bends},
     "wild cells": {"scaling._fences": lambda ordered: []},
-    "rare groups": {"frame.find_gaps": lambda values: []},
+    "rare groups": {"frame.find_gaps": lambda values, pool: []},
     "blocks": {
         "select.find_blocks": lambda frame, codes, pool=None: [codes] if len(codes) > 1 else []
     },
     "links by shape": {"views._link_by_shape": nothing},
     "links by axes": {"views._link_by_axes": nothing},
     "the subspace search": {"views._searched": lambda *_: []},
-    "dips": {"select.find_dips": lambda values: []},
+    "dips": {"select.find_dips": lambda values: at_once([])},
     "the view across": {"select.across": nothing},
     "categories": {"select.Selection._try_categories": nothing},
     "derived columns": {
@@ -51,7 +57,7 @@ WITHOUT = {
     "favouring by ICL": {"parameters.FAVOURED": np.inf},
     "support": {"parameters.SUPPORT": 0},
     "joining within gaps": {"partitions.within_gaps": lambda points, lists, chosen, parts: chosen},
-    "looking into two sides": {"select.looked_into": lambda found, pool: found},
+    "looking into two sides": {"select.looked_into": at_once},
     "factors": {"partitions.factors_of": lambda values, labels: [labels]},
 }
 

@@ -5,14 +5,20 @@ import numpy as np
 from subtui.discovery import parameters
 from subtui.discovery.finding import Finding
 from subtui.discovery.labels import centres_of, cluster_count
+from subtui.discovery.plans import (
+    Plan,
+    results_of,
+    task,
+)
 from subtui.discovery.propose import propose
+from subtui.discovery.space import Space
 from subtui.model.agreement import adjusted_rand, cross_table
 from subtui.model.arrays import Array
 
 _RESAMPLES, _SHARE, _MOST_ROWS = 3, 0.8, 500  # of the stability: a rough figure, for a few ms
 
 
-def stability(found: Finding) -> float:
+def stability(found: Finding) -> Plan[float]:
     """The mean adjusted Rand index with the most alike candidate of each of some subsamples.
 
     A factor is one of several groupings in its columns, so there each candidate's clusters first
@@ -24,15 +30,21 @@ def stability(found: Finding) -> float:
     size = min(
         max(_MOST_ROWS, parameters.LEAST_ROWS * count), int(np.ceil(_SHARE * len(space.rows)))
     )
-    scores = []
+    is_factor, repeats = found.pieces is not None, []
     for _ in range(_RESAMPLES):
         drawn = np.sort(rng.permutation(len(space.rows))[:size])
         part, wanted = space.within(drawn), found.labels[drawn]
-        again = [candidate.labels for candidate in propose(part, whitening, (count,))]
-        if found.pieces is not None:
-            again = [cross_table(labels, wanted).argmax(axis=1)[labels] for labels in again]
-        scores.append(max([0.0, *(adjusted_rand(wanted, labels) for labels in again)]))
-    return float(np.mean(scores))
+        repeats.append(task(_best_agreement, part, wanted, whitening, count, is_factor))
+    return float(np.mean((yield from results_of(repeats))))
+
+
+def _best_agreement(
+    space: Space, wanted: Array, whitening: float, count: int, is_factor: bool
+) -> float:
+    again = [candidate.labels for candidate in propose(space, whitening, (count,))]
+    if is_factor:
+        again = [cross_table(labels, wanted).argmax(axis=1)[labels] for labels in again]
+    return max([0.0, *(adjusted_rand(wanted, labels) for labels in again)])
 
 
 def follows_row_order(found: Finding) -> bool:

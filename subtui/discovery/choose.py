@@ -1,6 +1,7 @@
 """Choose: the candidate that unlike methods agree on, and other grains beside it."""
 
 from collections.abc import Sequence
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,16 @@ from subtui.discovery import parameters
 from subtui.discovery.borders import borders_of, rounded_within, weakest_links
 from subtui.discovery.gaps import touching
 from subtui.discovery.labels import cluster_count
+from subtui.discovery.plans import (
+    Plan,
+    results_of,
+    task,
+)
 from subtui.discovery.propose import Candidate, Family
 from subtui.discovery.space import Space
 from subtui.model.arrays import Array
+
+_SUPPORTED = 20  # labelings for one task: some milliseconds of work
 
 
 class Ranking(NamedTuple):
@@ -32,14 +40,18 @@ def agreement_of(labelings: Array) -> Array:
     return np.clip((2 * mean - both - chance) / (mean - chance), 0, 1)
 
 
-def support_of(space: Space, labels: Array) -> float:
+def support_of(points: Array, lists: Array, labels: Array) -> float:
     """From nearly 0 if none of the borders is a valley, to 1 if all surely are."""
-    z = borders_of(rounded_within(space.spread_points, labels), labels).z
-    links = weakest_links(z, touching(space.close, labels))
+    z = borders_of(rounded_within(points, labels), labels).z
+    links = weakest_links(z, touching(lists, labels))
     return float(np.clip(z[links] / parameters.SURE, parameters.NEGLIGIBLE, 1).mean())
 
 
-def rank(space: Space, candidates: Sequence[Candidate]) -> Ranking:
+def _supports(points: Array, lists: Array, labelings: Sequence[Array]) -> Array:
+    return np.array([support_of(points, lists, labels) for labels in labelings])
+
+
+def rank(space: Space, candidates: Sequence[Candidate]) -> Plan[Ranking]:
     """A candidate's merit is the graph's vote for it, times the mixtures' vote, times its support.
 
     All communities have one vote each; of the mixtures, those that fit best have the most.
@@ -47,8 +59,11 @@ def rank(space: Space, candidates: Sequence[Candidate]) -> Ranking:
     labelings = {each.labels.tobytes(): each.labels for each in candidates}
     place = {key: number for number, key in enumerate(labelings)}
     same = np.array([place[each.labels.tobytes()] for each in candidates])
-    agreement = agreement_of(np.array(list(labelings.values())))[np.ix_(same, same)]
-    supports = np.array([support_of(space, labels) for labels in labelings.values()])[same]
+    measures = [task(agreement_of, np.array(list(labelings.values())))]
+    for some in batched(labelings.values(), _SUPPORTED, strict=False):
+        measures.append(task(_supports, space.spread_points, space.close, some))
+    agreement, *parts = yield from results_of(measures)
+    agreement, supports = agreement[np.ix_(same, same)], np.concatenate(parts)[same]
     families = np.array([each.family for each in candidates])
     fits, weights = np.array([each.icl for each in candidates]), np.zeros(len(candidates))
     for family in Family.TIED, Family.FREE:

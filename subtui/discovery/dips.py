@@ -1,14 +1,24 @@
 """Single columns whose values fall into two humps."""
 
+from itertools import batched, chain
 from typing import NamedTuple
 
 import numpy as np
 
 from subtui.discovery import parameters
 from subtui.discovery.chance import z_beyond_chance
+from subtui.discovery.plans import (
+    Plan,
+    carry_out,
+    results_of,
+    task,
+)
 from subtui.discovery.ties import untie_column
 from subtui.geometry.valleys import PLACES, find_valleys
 from subtui.model.arrays import Array
+from subtui.parallel import Pool
+
+_TASK_CELLS = 50_000  # some milliseconds of work
 
 
 class Dip(NamedTuple):
@@ -26,7 +36,7 @@ def rough_dips(values: Array) -> Array:
     return find_valleys(np.where(at_an_end, np.nan, values).T).z
 
 
-def find_dips(values: Array) -> list[Dip]:
+def find_dips(values: Array) -> Plan[list[Dip]]:
     """The dips that beat chance in the columns of rows × codes, the surest first.
 
     A dip has to be there with the column's heaps and without them, once rounding is undone.
@@ -34,13 +44,21 @@ def find_dips(values: Array) -> list[Dip]:
     bar = z_beyond_chance(PLACES * values.shape[1])
     rough = rough_dips(values)
     shortlist = np.argsort(-rough, kind="stable")[: parameters.WIDE]
-    dips = (_dip(int(code), values[:, code]) for code in shortlist[rough[shortlist] > bar])
+    listed = shortlist[rough[shortlist] > bar].tolist()
+    batches = batched(listed, 1 + _TASK_CELLS // len(values), strict=False)
+    tasks = (task(_dips, {code: values[:, code] for code in codes}) for codes in batches)
+    dips = chain.from_iterable((yield from results_of(tasks)))
     return sorted((dip for dip in dips if dip and dip.z > bar), key=lambda dip: -dip.z)
 
 
-def find_gaps(values: Array) -> list[Dip]:
+def find_gaps(values: Array, pool: Pool | None = None) -> list[Dip]:
     """The dips that are as deep as a gap."""
-    return [dip for dip in find_dips(values) if dip.depth >= parameters.GAP]
+    dips = carry_out(find_dips(values), pool or Pool(1))
+    return [dip for dip in dips if dip.depth >= parameters.GAP]
+
+
+def _dips(columns: dict[int, Array]) -> list[Dip | None]:
+    return [_dip(code, column) for code, column in columns.items()]
 
 
 def _dip(code: int, column: Array) -> Dip | None:

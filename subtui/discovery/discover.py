@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,15 @@ from subtui.discovery.frame import Frame, draw_frame
 from subtui.discovery.labeller import MixtureLabeller, fit_labeller, label_rows
 from subtui.discovery.labels import numbers_by_size
 from subtui.discovery.partitions import best_candidate, ranked_candidates, with_count
+from subtui.discovery.plans import (
+    Job,
+    Plan,
+    Routine,
+    all_done,
+    carry_out,
+    result_of,
+    task,
+)
 from subtui.discovery.result import Alternative, Discovery
 from subtui.discovery.select import Selection
 from subtui.discovery.space import space_of
@@ -24,6 +34,14 @@ from subtui.model.errors import InputError
 from subtui.model.progress import Progress, Work, converting
 from subtui.model.provenance import Discovered, Evidence
 from subtui.parallel import Pool
+
+
+class _Models(NamedTuple):
+    """Of one finding. `levels` has None in the place of its `own` model."""
+
+    own: MixtureLabeller
+    levels: list[MixtureLabeller | None]
+    stability: float
 
 
 def discover(
@@ -43,13 +61,19 @@ def discover(
     if clusters and clusters > parameters.MOST_CLUSTERS:
         raise InputError(f"clusters can be at most {parameters.MOST_CLUSTERS}, the limit")
     yield Progress("preparing")
-    frame = draw_frame(prepared, unlike)
+    frame = draw_frame(prepared, unlike, pool=pool)
     selection = Selection(frame, pool)
+    findings: list[Finding] = []
+
+    @cache
+    def modelling(found: Finding) -> Job[_Models]:
+        return Routine(_models(found, total=bool(clusters)))
 
     @cache
     def labelled(number: int, found: Finding) -> Alternative | None:
         evidence = Evidence.SEPARATE if found.is_separate else Evidence.OVERLAPPING
-        return _labelled(f"{prefix}alternative_{number}", found, evidence, bool(clusters), pool)
+        models = carry_out(result_of(modelling(found), list(map(modelling, findings))), pool)
+        return _labelled(f"{prefix}alternative_{number}", found, evidence, models, pool)
 
     def preview(found: Finding) -> Discovery | None:
         first = labelled(1, found) if previews and not clusters else None
@@ -95,23 +119,24 @@ def _segments(name: str, frame: Frame, clusters: int | None, pool: Pool) -> Alte
     """The best cut of all the columns; None if the rows are all alike."""
     found = None
     if space := space_of(frame, np.arange(len(frame.columns))):
-        ranking = ranked_candidates(space, pool, clusters or 2)
+        ranking = carry_out(ranked_candidates(space, clusters or 2), pool)
         found = best_candidate(frame, space, ranking, parameters.MOST_SEGMENTS)
     if found and clusters:
         found = with_count(found, clusters, pool)
     if found:
-        return _labelled(name, found, Evidence.NONE, True, pool)
+        return _labelled(
+            name, found, Evidence.NONE, carry_out(_models(found, total=True), pool), pool
+        )
     if clusters:
         raise InputError(f"there are too few different rows for {clusters} clusters")
     return None
 
 
 def _labelled(
-    name: str, found: Finding, evidence: Evidence, total: bool, pool: Pool
+    name: str, found: Finding, evidence: Evidence, models: _Models, pool: Pool
 ) -> Alternative | None:
-    """None if its model tells no rows apart. If `total`, it labels every row that has a cell."""
-    frame = found.frame
-    labeller = fit_labeller(frame, found.space, found.labels, total, found.pieces)
+    """None if its model tells no rows apart."""
+    frame, labeller = found.frame, models.own
     labels = label_rows(labeller, frame.prepared.table, pool)
     numbers = numbers_by_size(labels, labeller.count)
     if numbers.max() < 1:
@@ -121,8 +146,8 @@ def _labelled(
         telling=tuple(frame.names(found.codes)),
         evidence=evidence,
         strength=found.strength,
-        stability=stability(found),
-        levels=_levels(found, labeller, pool),
+        stability=models.stability,
+        levels=tuple(level or labeller for level in models.levels),
         follows_row_order=follows_row_order(found),
     )
     table = frame.prepared.table
@@ -132,15 +157,26 @@ def _labelled(
     return from_statuses(name, labels, provenance, table, columns, model=labeller)
 
 
-def _levels(found: Finding, own: MixtureLabeller, pool: Pool) -> tuple[MixtureLabeller, ...]:
+def _models(found: Finding, total: bool) -> Plan[_Models]:
+    """If `total`, its own labels every row that has a cell."""
+    own = task(fit_labeller, found.frame.coding, found.space, found.labels, total, found.pieces)
+    levels, stable = Routine(_levels(found)), Routine(stability(found))
+    yield from all_done(own, levels, stable)
+    return _Models(own.result, levels.result, stable.result)
+
+
+def _levels(found: Finding) -> Plan[list[MixtureLabeller | None]]:
     """A factor that shares its columns with others has no other grain there."""
     if found.pieces is not None:
-        return (own,)
-    ranking = found.ranking or ranked_candidates(found.space, pool)
-    return tuple(
-        own if labels is found.labels else fit_labeller(found.frame, found.space, labels, True)
+        return [None]
+    ranking = found.ranking or (yield from ranked_candidates(found.space))
+    coding, space = found.frame.coding, found.space
+    fits = [
+        None if labels is found.labels else task(fit_labeller, coding, space, labels, True)
         for labels in grains(ranking, found.plain_grains)
-    )
+    ]
+    yield from all_done(*filter(None, fits))
+    return [fit.result if fit else None for fit in fits]
 
 
 def _notes(frame: Frame) -> tuple[str, ...]:

@@ -12,11 +12,16 @@ from subtui.discovery.frame import Frame
 from subtui.discovery.gaps import parts_of
 from subtui.discovery.gaussians import kmeans, ward_cuts
 from subtui.discovery.graph import neighbours
+from subtui.discovery.plans import (
+    Plan,
+    result_of,
+    results_of,
+    task,
+)
 from subtui.discovery.propose import mixture_axes
 from subtui.discovery.space import Space
 from subtui.discovery.trials import Trial, trial_of, trial_on_axes
 from subtui.model.arrays import Array
-from subtui.parallel import Pool
 
 _STARTING_ROWS = 400  # enough for Ward's method to place the starts of k-means
 
@@ -32,16 +37,16 @@ class Verdict(NamedTuple):
         return f"{'beats chance' if self.beats_chance else 'dropped'}: {self.reason}"
 
 
-def judge(frame: Frame, space: Space, views: int, pool: Pool) -> Verdict:
+def judge(frame: Frame, space: Space, views: int) -> Plan[Verdict]:
     """`views` says how many views are judged in all."""
     if len(space.rows) < 2 * parameters.LEAST_ROWS:
         return Verdict(False, "too few rows have these cells", space.codes)
-    if (trial := trial_of(frame, space)) is None:
+    if (trial := (yield from trial_of(frame, space))) is None:
         return Verdict(False, "it is only fractions, or one or two categories", space.codes[:0])
-    verdict = _compared(trial, views, pool)
+    verdict = yield from _compared(trial, views)
     if verdict.beats_chance or trial.twins.is_heaped or len(space.rows) < parameters.SHAPE_ROWS:
         return verdict
-    if _only_it_falls_apart(trial, pool):
+    if (yield from _only_it_falls_apart(trial)):
         return Verdict(
             True,
             "its rows fall apart at a gap, and those of copies without clusters do not",
@@ -50,20 +55,22 @@ def judge(frame: Frame, space: Space, views: int, pool: Pool) -> Verdict:
     points = trial.points(0, blur=0)
     has_thin_axes = points.std(axis=0).min() < parameters.SURE * parameters.BLUR
     if has_thin_axes and trial.twins.shares is None:  # the blur may have hidden a shape there
-        closer = _compared(trial_on_axes(trial.codes, points, trial.seed), 2 * views, pool)
+        closer = yield from _compared(trial_on_axes(trial.codes, points, trial.seed), 2 * views)
         return closer if closer.beats_chance else verdict
     return verdict
 
 
-def _compared(trial: Trial, views: int, pool: Pool) -> Verdict:
-    valleys = list(pool.map(_valleys, trial, range(1 + parameters.TWINS)))
+def _compared(trial: Trial, views: int) -> Plan[Verdict]:
+    draws = [task(_valleys, trial, draw) for draw in range(1 + parameters.MOST_TWINS)]
+    valleys = yield from results_of(draws[: 1 + parameters.TWINS])
     while True:
         own, twins = _excess(np.array(valleys), len(trial.values))
         scatter = z_beyond_chance(views) * twins.std(ddof=1)
         bar = twins.mean() + scatter + parameters.EXCESS
         if not bar / 2 < own < 2 * bar or len(twins) >= parameters.MOST_TWINS:
             break
-        valleys += pool.map(_valleys, trial, range(len(valleys), len(valleys) + parameters.TWINS))
+        drawn = len(valleys) + parameters.TWINS
+        valleys = yield from results_of(draws[:drawn], meanwhile=draws[drawn:])
     reason = (
         f"valleys between its rows score {own:.2f}; copies without clusters set a bar of {bar:.2f}"
     )
@@ -113,9 +120,14 @@ def _excess(valleys: Array, rows: int) -> tuple[float, Array]:
     return own, np.array(twins)
 
 
-def _only_it_falls_apart(trial: Trial, pool: Pool) -> bool:
-    twins = range(1, 1 + parameters.TWINS)
-    return _falls_apart(trial, 0) and not any(pool.map(_falls_apart, trial, twins))
+def _only_it_falls_apart(trial: Trial) -> Plan[bool]:
+    if not (yield from result_of(task(_falls_apart, trial, 0))):
+        return False
+    twins = [task(_falls_apart, trial, draw) for draw in range(1, 1 + parameters.TWINS)]
+    for place, twin in enumerate(twins):
+        if (yield from result_of(twin, meanwhile=twins[place + 1 :])):
+            return False
+    return True
 
 
 def _falls_apart(trial: Trial, draw: int) -> bool:

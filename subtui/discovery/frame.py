@@ -17,6 +17,7 @@ from subtui.discovery.unlike import fit_known
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
 from subtui.model.errors import InputError
+from subtui.parallel import Pool
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,11 @@ class Frame:
 
 
 def draw_frame(
-    prepared: Prepared, unlike: str | None = None, columns: Sequence[int] = (), most: int = 0
+    prepared: Prepared,
+    unlike: str | None = None,
+    columns: Sequence[int] = (),
+    most: int = 0,
+    pool: Pool | None = None,
 ) -> Frame:
     """A frame of `columns`, from the first `most` shuffled rows; by default, of all of both."""
     table = prepared.table
@@ -97,19 +102,19 @@ def draw_frame(
     coding = fit_coding(prepared, sources, rows, known_grouping)
     values = coding.encode(table, rows)
     kept = unrepeated(values)
-    kept = kept[_with_rare_groups(values[kept])]
+    kept = kept[_with_rare_groups(values[kept], pool)]
     places = np.array([table.find(source.column) for source in coding.sources], np.intp)
     return Frame(prepared, coding, rows[kept], places, np.asfortranarray(values[kept]))
 
 
-def _with_rare_groups(values: Array) -> Array:
+def _with_rare_groups(values: Array, pool: Pool | None) -> Array:
     """The first rows, and enough more of each small group beyond a gap to see it as a cluster."""
     sample = np.arange(min(len(values), parameters.SAMPLE_ROWS))
     if len(sample) == len(values):
         return sample
     reach = np.sqrt(np.nansum(np.square(values), axis=1))
     enough = parameters.NEIGHBOURS + parameters.CLOSE_NEIGHBOURS
-    for gap in find_gaps(np.column_stack([values, reach]))[: parameters.MOST_VIEWS]:
+    for gap in find_gaps(np.column_stack([values, reach]), pool)[: parameters.MOST_VIEWS]:
         rare = np.flatnonzero(gap.sides == np.bincount(gap.sides + 1)[1:].argmin())
         sample = np.union1d(sample, rare[:enough])
     return sample

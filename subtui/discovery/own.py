@@ -38,7 +38,7 @@ def own_clusters(prepared: Prepared, subspace: Subspace) -> MixtureLabeller | No
         heights = z[weakest_links(z)]
         if heights.min() > parameters.SURE and heights.sum() > most:
             best, most = candidate.labels, heights.sum()
-    return None if best is None else fit_labeller(frame, space, best)
+    return None if best is None else fit_labeller(frame.coding, space, best)
 
 
 @dataclass(frozen=True)

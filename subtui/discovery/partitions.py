@@ -1,13 +1,14 @@
 """From a view to its findings: by consensus, from a column's dip, or with a given count."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
 from subtui.discovery import parameters
 from subtui.discovery.choose import Ranking, rank
 from subtui.discovery.dips import Dip, find_gaps
-from subtui.discovery.evidence import judge
+from subtui.discovery.evidence import Verdict, judge
 from subtui.discovery.factors import factors_of
 from subtui.discovery.finding import Finding
 from subtui.discovery.frame import Frame
@@ -16,7 +17,22 @@ from subtui.discovery.gaussians import fit_gaussians, ward_cuts
 from subtui.discovery.graph import neighbours
 from subtui.discovery.labeller import fit_labeller
 from subtui.discovery.labels import cluster_count, explained, renumbered, variance_explained
-from subtui.discovery.propose import Candidate, Family, mixture_axes, propose, whitenings_for
+from subtui.discovery.plans import (
+    Plan,
+    Routine,
+    carry_out,
+    result_of,
+    results_of,
+    task,
+)
+from subtui.discovery.propose import (
+    Candidate,
+    Family,
+    mixture_axes,
+    propose_communities,
+    propose_mixtures,
+    whitenings_for,
+)
 from subtui.discovery.space import Space, space_of
 from subtui.discovery.strays import without_strays
 from subtui.discovery.views import find_blocks
@@ -24,22 +40,20 @@ from subtui.model.arrays import Array
 from subtui.parallel import Pool
 
 
-def _propose(shared: tuple[Space, tuple[int, ...]], whitening: float) -> list[Candidate]:
-    space, counts = shared
-    return propose(space, whitening, counts)
-
-
-def ranked_candidates(space: Space, pool: Pool, also: int = 2) -> Ranking:
+def ranked_candidates(space: Space, also: int = 2) -> Plan[Ranking]:
     """`also` is a number of clusters to try besides the usual ones."""
     usual = (
         count for count in parameters.COUNTS if count * parameters.LEAST_ROWS <= len(space.rows)
     )
-    shared = space, tuple(sorted({2, also, *usual}))
-    proposed = pool.map(_propose, shared, whitenings_for(space))
-    candidates = [candidate for geometry in proposed for candidate in geometry]
+    counts, space = tuple(sorted({2, also, *usual})), space.surveyed()
+    proposals = []
+    for whitening in whitenings_for(space):
+        proposals.append(task(propose_communities, space, whitening))
+        proposals.append(task(propose_mixtures, space, whitening, counts))
+    candidates = list(chain.from_iterable((yield from results_of(proposals))))
     if not candidates:  # a handful of rows
         candidates = [Candidate(next(ward_cuts(space.points, [2])), Family.GRAPH, 0)]
-    return rank(space, candidates)
+    return (yield from rank(space, candidates))
 
 
 def best_candidate(frame: Frame, space: Space, ranking: Ranking, most: float = np.inf) -> Finding:
@@ -53,21 +67,33 @@ def best_candidate(frame: Frame, space: Space, ranking: Ranking, most: float = n
     return Finding(frame, space, best.labels, origin, ranking)
 
 
-def by_consensus(frame: Frame, space: Space, pool: Pool) -> list[Finding]:
+def examined(frame: Frame, space: Space, views: int) -> Plan[tuple[Verdict, list[Finding]]]:
+    """A view's test, as one of so many `views`, and its findings if it passes."""
+    consensus = Routine(by_consensus(frame, space))
+    verdict = yield from result_of(Routine(judge(frame, space, views)), meanwhile=[consensus])
+    return verdict, (yield from result_of(consensus)) if verdict.beats_chance else []
+
+
+def by_consensus(frame: Frame, space: Space) -> Plan[list[Finding]]:
     """The view's partition; its factors, if it is a product; or nothing, if it is one curve."""
-    parts = _parts(space)
+    space, parts = yield from result_of(task(_with_parts, space))
     is_shattered = np.mean(parts.labels == 0) < parameters.MOSTLY  # more than mixtures would try
     if is_shattered and (factors := _factors(Finding(frame, space, parts.labels, ""))):
         return factors
     affordable = max(2, len(space.rows) // parameters.LEAST_ROWS)
-    ranking = ranked_candidates(space, pool, int(np.clip(len(parts.is_curve), 2, affordable)))
-    if not (found := _joined(best_candidate(frame, space, ranking), parts, pool)):
+    ranking = yield from ranked_candidates(space, int(np.clip(len(parts.is_curve), 2, affordable)))
+    if not (found := (yield from _joined(best_candidate(frame, space, ranking), parts))):
         return []
     if not space.is_coarse:
-        found = found.relabelled(without_strays(space.values, found.labels), found.origin)
+        labels = yield from result_of(task(without_strays, space.values, found.labels))
+        found = found.relabelled(labels, found.origin)
     if found.is_separate:
         return _factors(found) or [found]
-    return [_unless_only_far_rows(found, pool)]
+    return [(yield from _unless_only_far_rows(found))]
+
+
+def _with_parts(space: Space) -> tuple[Space, Parts]:
+    return space.surveyed(), _parts(space)
 
 
 def _parts(space: Space) -> Parts:
@@ -79,7 +105,7 @@ def _parts(space: Space) -> Parts:
     return parts_of(space.spread_points, wider)
 
 
-def _joined(found: Finding, parts: Parts, pool: Pool) -> Finding | None:
+def _joined(found: Finding, parts: Parts) -> Plan[Finding | None]:
     """With its clusters joined where no valley parts them; None if that leaves one."""
     space = found.space
     labels = space.settled(within_gaps(space.spread_points, space.close, found.labels, parts))
@@ -87,27 +113,27 @@ def _joined(found: Finding, parts: Parts, pool: Pool) -> Finding | None:
         return None
     if cluster_count(labels) >= found.count:
         return found.relabelled(labels, found.origin)
-    if np.mean(labels > 0) < parameters.SMALL and _beats_chance(found, labels == 0, pool):
+    if np.mean(labels > 0) < parameters.SMALL and (yield from _beats_chance(found, labels == 0)):
         return found
     return found.relabelled(labels, f"{found.origin}, joined where no valley parts them")
 
 
-def _unless_only_far_rows(found: Finding, pool: Pool) -> Finding:
+def _unless_only_far_rows(found: Finding) -> Plan[Finding]:
     """A few far rows let a view pass the test. The rest then has to pass it too, to be divided."""
     coarsest = found.plain_grains[-1]
     has_far_rows = (
         cluster_count(coarsest) < found.count and np.mean(coarsest > 0) < parameters.NEGLIGIBLE
     )
-    if has_far_rows and not _beats_chance(found, coarsest == 0, pool):
+    if has_far_rows and not (yield from _beats_chance(found, coarsest == 0)):
         return found.relabelled(coarsest, "a few far rows, and one cloud")
     return found
 
 
-def _beats_chance(found: Finding, rows: Array, pool: Pool) -> bool:
+def _beats_chance(found: Finding, rows: Array) -> Plan[bool]:
     """Whether these of the view's rows do so by themselves, on their own scale."""
     inner = found.frame.within(found.space.rows[rows])
     space = space_of(inner, found.space.codes)
-    return space is not None and judge(inner, space, 1, pool).beats_chance
+    return space is not None and (yield from judge(inner, space, 1)).beats_chance
 
 
 def _factors(whole: Finding) -> list[Finding]:
@@ -129,34 +155,47 @@ def _refitted(space: Space, labels: Array) -> Array:
     return fit_gaussians(mixture_axes(space.points), labels, False, space.grain).labels
 
 
-def looked_into(found: Finding, pool: Pool) -> Finding:
+def looked_into(found: Finding) -> Plan[Finding]:
     """A single wide gap sets the columns' scale and draws every method's vote. So each of its two
     sides is examined on its own scale, and divided if it has gaps too."""
     if found.count > 2 or found.ranking is None or not found.is_separate:
         return found
     labels = found.labels.copy()
-    for side in 0, 1:
-        members = np.flatnonzero(found.labels == side)
-        inner = found.frame.within(found.space.rows[members])
-        blocks = find_blocks(inner, found.space.codes)
-        space = space_of(inner, blocks[0]) if blocks else None
-        if space and judge(inner, space, parameters.MOST_VIEWS, pool).beats_chance:
-            inside = by_consensus(inner, space, pool)
-            if len(inside) == 1 and inside[0].is_separate:
-                parts = inside[0].in_frame
-                labels[members] = np.where(parts < 0, -1, cluster_count(labels) + parts)
+    sides = [np.flatnonzero(found.labels == side) for side in (0, 1)]
+    divisions = yield from results_of(Routine(_divided(found, members)) for members in sides)
+    for members, parts in zip(sides, divisions, strict=True):
+        if parts is not None:
+            labels[members] = np.where(parts < 0, -1, cluster_count(labels) + parts)
     if (labels == found.labels).all():
         return found
     return found.relabelled(renumbered(labels), f"{found.origin}, and divided again")
 
 
-def from_dip(frame: Frame, dip: Dip, among: Array) -> Finding | None:
+def _divided(found: Finding, members: Array) -> Plan[Array | None]:
+    """Labels for these of the view's rows, if they hold separate clusters."""
+    inner = found.frame.within(found.space.rows[members])
+    blocks = find_blocks(inner, found.space.codes)
+    space = space_of(inner, blocks[0]) if blocks else None
+    # Most sides are one cluster, so nothing is proposed before the verdict.
+    if not space or not (yield from judge(inner, space, parameters.MOST_VIEWS)).beats_chance:
+        return None
+    inside = yield from by_consensus(inner, space)
+    return inside[0].in_frame if len(inside) == 1 and inside[0].is_separate else None
+
+
+def from_dip(frame: Frame, dip: Dip, among: Array) -> Plan[Finding | None]:
     """The two sides of a dip in one of these codes, refitted in the codes that mark them, and cut
     again wherever those have further gaps."""
     shown = variance_explained(frame.values[:, among], dip.sides)
     if not (space := space_of(frame, among[shown >= parameters.MOSTLY * shown[dip.code]])):
         return None
-    labels, cluster = renumbered(dip.sides[space.rows]), 0
+    if not (cut := (yield from result_of(task(_cut_at_gaps, space, dip.sides[space.rows])))):
+        return None
+    return Finding(frame, *cut, f"a dip in {frame.names(among[[dip.code]])[0]}")
+
+
+def _cut_at_gaps(space: Space, sides: Array) -> tuple[Space, Array] | None:
+    labels, cluster = renumbered(sides), 0
     while cluster < cluster_count(labels):
         members = np.flatnonzero(labels == cluster)
         if gaps := find_gaps(space.values[members]):
@@ -171,14 +210,14 @@ def from_dip(frame: Frame, dip: Dip, among: Array) -> Finding | None:
         explained(labels, at_end.astype(np.intp)) > parameters.MOSTLY for at_end in ends.T
     ):
         return None  # the refit slid off to a heap
-    return Finding(frame, space, labels, f"a dip in {frame.names(among[[dip.code]])[0]}")
+    return space.surveyed(), labels
 
 
 def with_count(found: Finding, count: int, pool: Pool) -> Finding | None:
     """The best partition of its view whose model gives exactly this many clusters, if any does."""
     for counted in _with_count(found, count, pool):
         frame, space = counted.frame, counted.space
-        labeller = fit_labeller(frame, space, counted.labels, True, counted.pieces)
+        labeller = fit_labeller(frame.coding, space, counted.labels, True, counted.pieces)
         labels = labeller.label(frame.prepared.table, frame.rows)
         if len(np.unique(labels[labels >= 0])) == count:
             return counted
@@ -195,7 +234,7 @@ def _with_count(found: Finding, count: int, pool: Pool) -> Iterator[Finding]:
     if space.distinct < count:
         return
     if ranking is None or all(each.count != count for each in ranking.candidates):
-        ranking = ranked_candidates(space, pool, count)
+        ranking = carry_out(ranked_candidates(space, count), pool)
     origin = f"the best of {count} clusters"
     for candidate in ranking.candidates:
         if candidate.count == count:

@@ -52,13 +52,21 @@ def mixture_axes(points: Array) -> Array:
 
 def propose(space: Space, whitening: float, counts: tuple[int, ...]) -> list[Candidate]:
     """The candidates of one geometry that have at least two clusters."""
-    scaled, leading = whitened(space.eased_points, whitening), mixture_axes(space.eased_points)
-    lists = neighbours(scaled, parameters.NEIGHBOURS)
-    candidates = [
+    return propose_communities(space, whitening) + propose_mixtures(space, whitening, counts)
+
+
+def propose_communities(space: Space, whitening: float) -> list[Candidate]:
+    lists = neighbours(whitened(space.eased_points, whitening), parameters.NEIGHBOURS)
+    candidates = (
         Candidate(space.settled(renumbered(labels)), Family.GRAPH, whitening)
         for labels in communities(lists, parameters.RESOLUTIONS)
-    ]
-    for start in ward_cuts(scaled, counts):
+    )
+    return [candidate for candidate in candidates if candidate.count > 1]
+
+
+def propose_mixtures(space: Space, whitening: float, counts: tuple[int, ...]) -> list[Candidate]:
+    leading, candidates = mixture_axes(space.eased_points), []
+    for start in ward_cuts(whitened(space.eased_points, whitening), counts):
         for family in Family.TIED, Family.FREE:
             labels, icl = fit_gaussians(leading, start, family is Family.TIED, space.grain)
             candidates.append(Candidate(space.settled(labels), family, whitening, icl))

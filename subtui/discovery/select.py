@@ -1,14 +1,26 @@
 """Select: from a frame's views to the few findings that add information."""
 
+from functools import cached_property
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from subtui.discovery import parameters
-from subtui.discovery.dips import find_dips
-from subtui.discovery.evidence import judge
+from subtui.discovery.dips import Dip, find_dips
+from subtui.discovery.evidence import Verdict
 from subtui.discovery.finding import Finding
 from subtui.discovery.frame import Frame
 from subtui.discovery.labels import explained, joint, singles_out
-from subtui.discovery.partitions import by_consensus, from_dip, looked_into
+from subtui.discovery.partitions import examined, from_dip, looked_into
+from subtui.discovery.plans import (
+    Job,
+    Plan,
+    Routine,
+    all_done,
+    carry_out,
+    result_of,
+    results_of,
+)
 from subtui.discovery.space import across, space_of
 from subtui.discovery.views import find_blocks
 from subtui.model.arrays import Array
@@ -17,8 +29,26 @@ from subtui.model.text import count, listed
 from subtui.parallel import Pool
 
 
+class _Examination(NamedTuple):
+    """`verdict` is None if too few rows have cells in the view."""
+
+    verdict: Verdict | None
+    findings: list[Finding]
+
+
+def _examination(frame: Frame, codes: Array, views: int) -> Plan[_Examination]:
+    if not (space := space_of(frame, codes)):
+        return _Examination(None, [])
+    verdict, findings = yield from examined(frame, space, views)
+    divided = yield from results_of(Routine(looked_into(found)) for found in findings)
+    return _Examination(verdict, divided)
+
+
 class Selection:
-    """The findings so far, and the `reasons` for keeping or dropping what was proposed."""
+    """The findings so far, and the `reasons` for keeping or dropping what was proposed.
+
+    It decides on one view after another, while spare cores examine those that are to come.
+    """
 
     def __init__(self, frame: Frame, pool: Pool) -> None:
         self._frame, self._pool = frame, pool
@@ -26,6 +56,8 @@ class Selection:
         self._leading: list[Finding] = []
         self._settled = np.zeros(len(frame.columns), bool)  # codes whose dips can be no news
         self._doubted = frame.bent.copy()  # codes whose dips only count if they lead to a gap
+        self._examinations: dict[tuple[bytes, int], Job[_Examination]] = {}
+        self._coming: list[Job[Any]] = []
         self.reasons: list[str] = []
         self.tried = 0
 
@@ -37,6 +69,12 @@ class Selection:
         numbers = np.flatnonzero(self._frame.numeric)
         blocks = find_blocks(self._frame, numbers, self._pool)
         self._say_blocks(blocks, numbers)
+        dips = Routine(find_dips(self._frame.values[:, numbers]))
+        self._coming = [self._examining(block, len(blocks)) for block in blocks]
+        if len(numbers):
+            self._coming.append(dips)
+        if len(numbers) < len(self._frame.columns):
+            self._coming.append(Routine(self._examining_categories()))
         for done, block in enumerate(blocks):
             yield Progress("trying views", done, len(blocks))
             findings = self._examine(block, len(blocks))
@@ -48,7 +86,7 @@ class Selection:
                 self._try_across(findings[0], len(blocks))
         if len(numbers):
             yield Progress("trying single columns")
-            self._try_dips(numbers)
+            self._try_dips(self._result_of(dips), numbers)
         if len(numbers) < len(self._frame.columns):
             yield Progress("trying categories")
             self._try_categories()
@@ -56,6 +94,13 @@ class Selection:
         for found in ranked[parameters.MOST_ALTERNATIVES :]:
             self.reasons.append(f"left out the {found}: others show in more columns")
         return ranked[: parameters.MOST_ALTERNATIVES]
+
+    def _result_of[Result](self, job: Job[Result]) -> Result:
+        return carry_out(result_of(job, self._coming), self._pool)
+
+    def _examining(self, codes: Array, views: int) -> Job[_Examination]:
+        unstarted = Routine(_examination(self._frame, codes, views))
+        return self._examinations.setdefault((codes.tobytes(), views), unstarted)
 
     def _ranked(self) -> list[Finding]:
         return sorted(self._kept, key=lambda found: (found not in self._leading, -found.weight))
@@ -69,10 +114,10 @@ class Selection:
 
     def _examine(self, codes: Array, views: int) -> list[Finding]:
         self.tried += 1
-        if not (space := space_of(self._frame, codes)):
+        verdict, findings = self._result_of(self._examining(codes, views))
+        if verdict is None:
             self._say(codes, "dropped: too few rows have these cells")
             return []
-        verdict = judge(self._frame, space, views, self._pool)
         self._settled[np.setdiff1d(codes, verdict.codes)] = True
         if 0 < len(verdict.codes) < len(codes):
             self._say(
@@ -84,9 +129,9 @@ class Selection:
             return []
         if len(codes) <= parameters.FEW:
             self._settled[codes] = True
-        if not (findings := by_consensus(self._frame, space, self._pool)):
+        if not findings:
             self._say(codes, "dropped: its rows lie along one curve")
-        return [looked_into(found, self._pool) for found in findings]
+        return findings
 
     def _told_by(self, labels: Array, is_separate: bool) -> str | None:
         """What already tells these labels, or is another grain of them.
@@ -124,40 +169,59 @@ class Selection:
         if not (space := across(first.space, first.labels)):
             return
         self.tried += 1
-        verdict = judge(self._frame, space, views + 1, self._pool)
+        verdict, findings = self._result_of(Routine(examined(self._frame, space, views + 1)))
         self._say(space.codes, f"across those {first.count} clusters, {verdict}")
-        for found in by_consensus(self._frame, space, self._pool) if verdict.beats_chance else ():
+        for found in findings:
             if explained(found.labels, first.labels) < parameters.SMALL:
                 self._offer(found)
             else:
                 self._say(space.codes, f"dropped {found.count} clusters: they only divide those")
 
-    def _try_dips(self, numbers: Array) -> None:
+    def _try_dips(self, dips: list[Dip], numbers: Array) -> None:
         """A gap in a few columns can be lost among the many that they are related to."""
+
+        def is_news(dip: Dip) -> bool:
+            is_settled = self._settled[numbers[dip.code]]
+            return not is_settled and not self._told_by(dip.sides, is_separate=True)
+
         last = self.tried + parameters.MOST_VIEWS
-        for dip in find_dips(self._frame.values[:, numbers]):
+        refits = [Routine(from_dip(self._frame, dip, numbers)) for dip in dips]
+        for place, dip in enumerate(dips):
             if self.tried == last or len(self._kept) >= parameters.MOST_ALTERNATIVES:
                 break
-            code = numbers[dip.code]
-            if self._settled[code] or self._told_by(dip.sides, is_separate=True):
+            if not is_news(dip):
                 continue
             self.tried += 1
-            found = from_dip(self._frame, dip, numbers)
+            code, later = numbers[dip.code], range(place + 1, len(dips))[: last - self.tried]
+            coming = (refits[other] for other in later if is_news(dips[other]))
+            found = carry_out(result_of(refits[place], coming), self._pool)
             if found and (found.is_separate or not self._doubted[code]):
                 self._offer(found)
             else:
                 self._say(np.array([code]), "dropped its dip: it leads to no gap")
 
-    def _try_categories(self) -> None:
-        """Categories join the numbers that they depend on, unless those have a gap already."""
+    @cached_property
+    def _mixed_blocks(self) -> tuple[list[Array], int]:
+        """Among the blocks of all codes, those with categories; and the number of all."""
         frame = self._frame
         blocks = find_blocks(frame, np.arange(len(frame.columns)))
-        for block in (block for block in blocks if not frame.numeric[block].all()):
+        return [block for block in blocks if not frame.numeric[block].all()], len(blocks)
+
+    def _examining_categories(self) -> Plan[None]:
+        """What `_try_categories` will ask for if the numbers have no gap."""
+        blocks, views = self._mixed_blocks
+        yield from all_done(*(self._examining(block, views) for block in blocks))
+
+    def _try_categories(self) -> None:
+        """Categories join the numbers that they depend on, unless those have a gap already."""
+        frame, (blocks, views) = self._frame, self._mixed_blocks
+        self._coming = []
+        for block in blocks:
             inside = [each for each in self._kept if np.isin(each.space.codes, block).any()]
             if separate := [each for each in inside if each.is_separate]:
                 self._leading += separate
                 block, inside = block[~frame.numeric[block]], []
-            if findings := self._examine(block, len(blocks)):
+            if findings := self._examine(block, views):
                 for each in inside:
                     self._kept.remove(each)
                     self.reasons.append(f"dropped the {each}: they overlap, so categories join in")

@@ -103,6 +103,12 @@ class Space:
         """Rows × k: the nearest others of each of the spread points."""
         return neighbours(self.spread_points, parameters.CLOSE_NEIGHBOURS)
 
+    def surveyed(self) -> Space:
+        """Itself, with what proposals share worked out, so that their tasks do not repeat it."""
+        for name in "eased_points", "grain", "_firsts", "close":
+            getattr(self, name)
+        return self
+
 
 def space_of(frame: Frame, codes: Array) -> Space | None:
     """None if too few rows have cells in these codes, or nothing varies among them."""

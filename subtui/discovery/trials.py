@@ -15,6 +15,11 @@ from subtui.discovery.derived import (
     variables_of,
 )
 from subtui.discovery.frame import Frame
+from subtui.discovery.plans import (
+    Plan,
+    result_of,
+    task,
+)
 from subtui.discovery.space import Space
 from subtui.discovery.ties import Untied, distinct_counts, untie
 from subtui.discovery.twins import Category, Twins, twins_of
@@ -58,27 +63,37 @@ def trial_on_axes(codes: Array, points: Array, seed: int) -> Trial:
     return Trial(codes, points, twins, points.shape[1], seed, blur)
 
 
-def trial_of(frame: Frame, space: Space) -> Trial | None:
+def trial_of(frame: Frame, space: Space) -> Plan[Trial | None]:
     """None if what is left without derived columns cannot hold a finding."""
     seed, axes = frame.prepared.seed, min(space.points.shape[1], parameters.MANY)
     order = np.argsort(space.rows)
-    on_axes = space.points[order, : min(axes, len(order) // 2)]
+    on_axes = task(
+        trial_on_axes, space.codes, space.points[order, : min(axes, len(order) // 2)], seed
+    )
     if space.is_wide:
-        return trial_on_axes(space.codes, on_axes, seed)
+        return (yield from result_of(on_axes))
     rows, values = space.rows[order], space.values[order]
     sources = frame.coding.take(space.codes).sources
     cells = read_cells(frame.prepared.table, sources, frame.rows[rows])
-    if not (variables := _own_variables(values, cells, frame.columns[space.codes])):
+    own = task(_own_variables, values, cells, frame.columns[space.codes])
+    if not (variables := (yield from result_of(own))):
         return None
     if 2 * len(space.codes) > len(rows):  # too few rows to copy every correlation
-        return trial_on_axes(space.codes, on_axes, seed)
+        return (yield from result_of(on_axes))
     kept = np.concatenate(variables)
     codes, values, cells = space.codes[kept], values[:, kept], cells[:, kept]
+    copying = task(_untied_and_twins, values, cells, variables, frame.bent[codes], seed)
+    untied, twins = yield from result_of(copying)
+    empty = np.isnan(frame.values[np.ix_(rows, codes)])
+    return Trial(codes, untied, twins, axes, seed, parameters.BLUR, empty)
+
+
+def _untied_and_twins(
+    values: Array, cells: Array, variables: list[Array], bent: Array, seed: int
+) -> tuple[Array, Twins]:
     rng = np.random.default_rng(seed)
     untied, categories = untie(values, rng), _categories(values, variables)
-    twins = twins_of(values, untied, frame.bent[codes], rng, categories, _shares(values, cells))
-    empty = np.isnan(frame.values[np.ix_(rows, codes)])
-    return Trial(codes, untied.values, twins, axes, seed, parameters.BLUR, empty)
+    return untied.values, twins_of(values, untied, bent, rng, categories, _shares(values, cells))
 
 
 def _own_variables(values: Array, cells: Array, columns: Array) -> list[Array]:

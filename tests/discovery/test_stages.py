@@ -21,6 +21,7 @@ from subtui.discovery.graph import neighbours
 from subtui.discovery.labeller import fit_labeller
 from subtui.discovery.labels import explained, renumbered, singles_out, variance_explained
 from subtui.discovery.partitions import ranked_candidates
+from subtui.discovery.plans import carry_out
 from subtui.discovery.propose import Family, propose
 from subtui.discovery.select import Selection
 from subtui.discovery.space import space_of
@@ -43,6 +44,10 @@ def rng():
 
 def frame_of(values):
     return draw_frame(Request.of({}).start(chance.frame(values)).prepared)
+
+
+def done(plan):
+    return carry_out(plan, POOL)
 
 
 def view_of(values):
@@ -127,7 +132,7 @@ class TestViews:
     def test_a_dip_is_two_humps_and_no_heap(self, rng):
         sides = rng.integers(2, size=2000)
         columns = [rng.normal(5 * sides), sides * rng.normal(9, 1, 2000), chance.heaped(rng)[:, 0]]
-        (dip,) = find_dips(np.array(columns, np.float32).T)
+        (dip,) = done(find_dips(np.array(columns, np.float32).T))
         assert dip.code == 0 and np.mean(dip.sides == sides) > 0.98
 
     @pytest.mark.parametrize("shape", [(300, 8), (40, 600), (400, 500)])
@@ -162,7 +167,7 @@ class TestProposeAndChoose:
     def test_the_best_candidate_is_right_and_its_grains_differ(self, rng):
         values, labels = chance.rotated(rng, 5, 4, 600)
         frame, space = view_of(values)
-        ranking = ranked_candidates(space, POOL)
+        ranking = done(ranked_candidates(space))
         best = ranking.candidates[0].labels
         assert adjusted_rand_score(in_view(labels, frame, space), best) > 0.9
         counts = [each.max() + 1 for each in grains(ranking, [best])]
@@ -190,9 +195,9 @@ class TestTest:
     def test_a_twin_keeps_heaps_and_correlations_but_no_valley(self, rng):
         sides = rng.integers(2, size=(2000, 1))
         values = np.c_[rng.normal(8 * sides), np.maximum(rng.normal(sides), 0)]
-        trial = trial_of(*view_of(values))
+        trial = done(trial_of(*view_of(values)))
         twin = trial.twins.draw(rng)
-        assert find_dips(trial.values) and not find_dips(twin)
+        assert done(find_dips(trial.values)) and not done(find_dips(twin))
         assert np.corrcoef(twin.T)[0, 1] == pytest.approx(
             np.corrcoef(trial.values.T)[0, 1], abs=0.05
         )
@@ -201,7 +206,7 @@ class TestTest:
 
     def test_a_twin_gives_each_row_one_value_of_a_category(self, rng):
         frame, space = view_of(variants.texts(rng.integers(3, size=(900, 3))))
-        twin = trial_of(frame, space).twins.draw(rng)
+        twin = done(trial_of(frame, space)).twins.draw(rng)
         for codes in np.split(twin, 3, axis=1):
             true = codes > codes.min(axis=0) + np.ptp(codes, axis=0) / 2
             assert np.mean(true.sum(axis=1) == 1) > 0.99
@@ -209,7 +214,7 @@ class TestTest:
     @pytest.mark.parametrize(("gap", "beats"), [(0, False), (4.5, True)])
     def test_clusters_beat_their_twins(self, rng, gap, beats):
         frame, space = view_of(chance.rotated(rng, gap, 5, 600)[0])
-        assert judge(frame, space, 1, POOL).beats_chance == beats
+        assert done(judge(frame, space, 1)).beats_chance == beats
 
     def test_derived_columns_are_told_from_measured_ones(self, rng):
         visits, x = rng.poisson(4, 1000) + 1.0, rng.uniform(1, 3, 1000)
@@ -274,7 +279,7 @@ class TestLabel:
     def test_a_model_follows_curved_clusters(self, rng):
         values, labels = rings(rng)
         frame, space = view_of(values)
-        labeller = fit_labeller(frame, space, in_view(labels, frame, space))
+        labeller = fit_labeller(frame.coding, space, in_view(labels, frame, space))
         new, truth = rings(rng)
         table = Request.of({}).start(chance.frame(new)).table
         assert adjusted_rand_score(truth, labeller.label(table, table.rows)) > 0.97
@@ -282,7 +287,7 @@ class TestLabel:
     def test_a_row_is_judged_by_its_filled_cells_if_they_tell(self, rng):
         values, labels = chance.blobs(rng, np.array([[0, 0], [9, 9]]), 400)
         frame, space = view_of(values[:, :3])
-        labeller = fit_labeller(frame, space, in_view(labels, frame, space))
+        labeller = fit_labeller(frame.coding, space, in_view(labels, frame, space))
         rows = np.array([[9, 9, 0], [9, np.nan, 0], [0, 0, 1], [np.nan, np.nan, 0], [90, -90, 0]])
         table = Request.of({}).start(chance.frame(rows)).table
         high, partly, low, unknown, far = labeller.label(table, table.rows)
