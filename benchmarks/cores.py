@@ -1,6 +1,7 @@
-"""What 64 cores should give: an estimate from the times of single tasks on one."""
+"""What 64 cores should give: an estimate from the times of single tasks on one. And what two do."""
 
 import time
+from functools import partial
 from unittest.mock import patch
 
 import subtui
@@ -21,9 +22,11 @@ class Recorder(Pool):
 
     def __init__(self):
         super().__init__(1)
-        self.rounds = []
+        self.rounds, self.tasks = [], 0
 
     def map(self, task, shared, items):
+        items = list(items)
+        self.tasks += len(items)  # even those that were sent ahead and never waited for
         self.rounds.append(seconds := [])
         for item in items:
             began = time.perf_counter()
@@ -48,7 +51,20 @@ def overhead():
     return seconds
 
 
-def main():
+def tables():
+    paths = SAMPLES["foods"], path_of(100_000, 30)
+    return [Request.of({}).start(path).table for path in paths]
+
+
+def two_threads():
+    heading("Discovery on two threads, measured", "table", "one thread", "two threads", "gain")
+    for name, table in zip(("foods", "100k × 30"), tables(), strict=True):
+        subtui.discover(table)  # loads the kernels
+        one, two = (best_of(partial(subtui.discover, table, threads=n), 5, 15) for n in (1, 2))
+        row(name, spell(one), spell(two), times(one / two))
+
+
+def estimate():
     each = overhead()
     heading(
         f"An estimate for {CORES} cores; Dask takes {spell(each)} for each task",
@@ -59,9 +75,7 @@ def main():
         "gain, no overhead",
         "gain, Dask",
     )
-    foods, tall = (
-        Request.of({}).start(path).table for path in (SAMPLES["foods"], path_of(100_000, 30))
-    )
+    foods, tall = tables()
     subtui.search(foods), subtui.discover(foods), subtui.cluster(foods, "doc")  # loads the kernels
     sweep = "doc:alpha=0.02/0.03/0.04/0.05,beta=0.1/0.15/0.2/0.25,width=1/1.5/2/3"
     for name, job in {
@@ -73,7 +87,15 @@ def main():
         with patch.object(Request, "pool", return_value=(pool := Recorder())):
             total = best_of(job, 1)
         rounds = [seconds for seconds in pool.rounds if seconds]
-        serial, tasks = total - sum(map(sum, rounds)), sum(map(len, rounds))
+        serial = total - sum(map(sum, rounds))
         ideal = serial + sum(max(*seconds, sum(seconds) / CORES) for seconds in rounds)
-        gains = (times(total / each) for each in (ideal, ideal + tasks * each))
-        row(name, spell(total), f"{serial / total:.1%}", f"{tasks:,}", *gains)
+        if name.startswith("discover"):  # what it does ahead in vain is no gain
+            with patch.object(Request, "pool", return_value=Pool(1)):
+                total = min(total, best_of(job, 1))
+        gains = (times(total / each) for each in (ideal, ideal + pool.tasks * each))
+        row(name, spell(total), f"{serial / total:.1%}", f"{pool.tasks:,}", *gains)
+
+
+def main():
+    estimate()
+    two_threads()

@@ -5,11 +5,7 @@ import numpy as np
 from subtui.discovery import parameters
 from subtui.discovery.finding import Finding
 from subtui.discovery.labels import centres_of, cluster_count
-from subtui.discovery.plans import (
-    Plan,
-    results_of,
-    task,
-)
+from subtui.discovery.plans import Plan, results_of, task
 from subtui.discovery.propose import propose
 from subtui.discovery.space import Space
 from subtui.model.agreement import adjusted_rand, cross_table

@@ -11,11 +11,7 @@ from subtui.discovery import parameters
 from subtui.discovery.borders import borders_of, rounded_within, weakest_links
 from subtui.discovery.gaps import touching
 from subtui.discovery.labels import cluster_count
-from subtui.discovery.plans import (
-    Plan,
-    results_of,
-    task,
-)
+from subtui.discovery.plans import Plan, results_of, task
 from subtui.discovery.propose import Candidate, Family
 from subtui.discovery.space import Space
 from subtui.model.arrays import Array

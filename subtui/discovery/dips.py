@@ -7,18 +7,13 @@ import numpy as np
 
 from subtui.discovery import parameters
 from subtui.discovery.chance import z_beyond_chance
-from subtui.discovery.plans import (
-    Plan,
-    carry_out,
-    results_of,
-    task,
-)
+from subtui.discovery.plans import Plan, carry_out, results_of, task
 from subtui.discovery.ties import untie_column
 from subtui.geometry.valleys import PLACES, find_valleys
 from subtui.model.arrays import Array
 from subtui.parallel import Pool
 
-_TASK_CELLS = 50_000  # some milliseconds of work
+_ROUGH_CELLS, _TASK_CELLS = 300_000, 50_000  # for a task of each kind: some milliseconds of work
 
 
 class Dip(NamedTuple):
@@ -42,7 +37,9 @@ def find_dips(values: Array) -> Plan[list[Dip]]:
     A dip has to be there with the column's heaps and without them, once rounding is undone.
     """
     bar = z_beyond_chance(PLACES * values.shape[1])
-    rough = rough_dips(values)
+    step = 1 + _ROUGH_CELLS // len(values)
+    blocks = (values[:, start : start + step] for start in range(0, values.shape[1], step))
+    rough = np.concatenate((yield from results_of(task(rough_dips, block) for block in blocks)))
     shortlist = np.argsort(-rough, kind="stable")[: parameters.WIDE]
     listed = shortlist[rough[shortlist] > bar].tolist()
     batches = batched(listed, 1 + _TASK_CELLS // len(values), strict=False)

@@ -15,15 +15,7 @@ from subtui.discovery.frame import Frame, draw_frame
 from subtui.discovery.labeller import MixtureLabeller, fit_labeller, label_rows
 from subtui.discovery.labels import numbers_by_size
 from subtui.discovery.partitions import best_candidate, ranked_candidates, with_count
-from subtui.discovery.plans import (
-    Job,
-    Plan,
-    Routine,
-    all_done,
-    carry_out,
-    result_of,
-    task,
-)
+from subtui.discovery.plans import Job, Plan, Routine, all_done, carry_out, result_of
 from subtui.discovery.result import Alternative, Discovery
 from subtui.discovery.select import Selection
 from subtui.discovery.space import space_of
@@ -118,7 +110,7 @@ def load_libraries() -> None:
 def _segments(name: str, frame: Frame, clusters: int | None, pool: Pool) -> Alternative | None:
     """The best cut of all the columns; None if the rows are all alike."""
     found = None
-    if space := space_of(frame, np.arange(len(frame.columns))):
+    if space := carry_out(space_of(frame, np.arange(len(frame.columns))), pool):
         ranking = carry_out(ranked_candidates(space, clusters or 2), pool)
         found = best_candidate(frame, space, ranking, parameters.MOST_SEGMENTS)
     if found and clusters:
@@ -159,7 +151,7 @@ def _labelled(
 
 def _models(found: Finding, total: bool) -> Plan[_Models]:
     """If `total`, its own labels every row that has a cell."""
-    own = task(fit_labeller, found.frame.coding, found.space, found.labels, total, found.pieces)
+    own = Routine(fit_labeller(found.frame, found.space, found.labels, total, found.pieces))
     levels, stable = Routine(_levels(found)), Routine(stability(found))
     yield from all_done(own, levels, stable)
     return _Models(own.result, levels.result, stable.result)
@@ -170,9 +162,9 @@ def _levels(found: Finding) -> Plan[list[MixtureLabeller | None]]:
     if found.pieces is not None:
         return [None]
     ranking = found.ranking or (yield from ranked_candidates(found.space))
-    coding, space = found.frame.coding, found.space
+    frame, space = found.frame, found.space
     fits = [
-        None if labels is found.labels else task(fit_labeller, coding, space, labels, True)
+        None if labels is found.labels else Routine(fit_labeller(frame, space, labels, True))
         for labels in grains(ranking, found.plain_grains)
     ]
     yield from all_done(*filter(None, fits))

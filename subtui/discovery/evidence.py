@@ -12,12 +12,7 @@ from subtui.discovery.frame import Frame
 from subtui.discovery.gaps import parts_of
 from subtui.discovery.gaussians import kmeans, ward_cuts
 from subtui.discovery.graph import neighbours
-from subtui.discovery.plans import (
-    Plan,
-    result_of,
-    results_of,
-    task,
-)
+from subtui.discovery.plans import Plan, result_of, results_of, task
 from subtui.discovery.propose import mixture_axes
 from subtui.discovery.space import Space
 from subtui.discovery.trials import Trial, trial_of, trial_on_axes

@@ -87,7 +87,7 @@ def draw_frame(
     pool: Pool | None = None,
 ) -> Frame:
     """A frame of `columns`, from the first `most` shuffled rows; by default, of all of both."""
-    table = prepared.table
+    table, pool = prepared.table, pool or Pool(1)
     known = table.find(unlike) if unlike else None
     columns = columns or taking_part(table, prepared.order[: parameters.SAMPLE_ROWS])
     columns = [j for j in columns if j != known]
@@ -99,7 +99,7 @@ def draw_frame(
     rows = prepared.independent[: most or max(parameters.SAMPLE_ROWS, affordable)]
     sources = [source for j in columns for source in sources_of(table.columns[j], rows)]
     known_grouping = fit_known(prepared, unlike, sources, rows) if unlike else None
-    coding = fit_coding(prepared, sources, rows, known_grouping)
+    coding = fit_coding(prepared, sources, rows, known_grouping, pool)
     values = coding.encode(table, rows)
     kept = unrepeated(values)
     kept = kept[_with_rare_groups(values[kept], pool)]
@@ -107,7 +107,7 @@ def draw_frame(
     return Frame(prepared, coding, rows[kept], places, np.asfortranarray(values[kept]))
 
 
-def _with_rare_groups(values: Array, pool: Pool | None) -> Array:
+def _with_rare_groups(values: Array, pool: Pool) -> Array:
     """The first rows, and enough more of each small group beyond a gap to see it as a cluster."""
     sample = np.arange(min(len(values), parameters.SAMPLE_ROWS))
     if len(sample) == len(values):

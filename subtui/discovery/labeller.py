@@ -6,8 +6,10 @@ import numpy as np
 
 from subtui.discovery import parameters
 from subtui.discovery.coding import Coding
+from subtui.discovery.frame import Frame
 from subtui.discovery.labels import cluster_count, one_hot, renumbered
 from subtui.discovery.mixture import SURE_ODDS, Mixture, fit_mixture
+from subtui.discovery.plans import Plan
 from subtui.discovery.space import Space
 from subtui.disk import Batch, Pass
 from subtui.model.arrays import Array
@@ -118,11 +120,11 @@ def likeliest(
 
 
 def fit_labeller(
-    coding: Coding, space: Space, labels: Array, total: bool = False, pieces: Array | None = None
-) -> MixtureLabeller:
-    """The model of these labels of the space's rows. `coding` is that of its frame."""
-    mixture = fit_mixture(space.points, renumbered(labels), pieces)
-    coding = coding.take(space.codes)
+    frame: Frame, space: Space, labels: Array, total: bool = False, pieces: Array | None = None
+) -> Plan[MixtureLabeller]:
+    """The model of these labels of the space's rows."""
+    mixture = yield from fit_mixture(space.points, renumbered(labels), pieces)
+    coding = frame.coding.take(space.codes)
     if total:
         coding, mixture = coding.lenient(), replace(mixture, background=-np.inf)
     return labeller_of(coding, space.values, space.values.mean(axis=0), space.axes, mixture, total)

@@ -1,7 +1,10 @@
 """Label: Student components over an even background, which can label any row."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import lgamma
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +19,7 @@ from subtui.discovery.gaussians import (
     whiteners_of,
 )
 from subtui.discovery.labels import centres_of, cluster_count, one_hot
+from subtui.discovery.plans import Plan, result_of, task
 from subtui.model.arrays import Array
 from subtui.model.clustering import NO_CLUSTER
 
@@ -41,12 +45,20 @@ class Mixture:
 
     def log_densities(self, points: Array) -> tuple[Array, Array]:
         """Components × rows: the weighted log density, and the squared distance."""
+        squares = self.square_distances(points)
+        return self.logs_at(squares, np.arange(len(squares))[:, None]), squares
+
+    def square_distances(self, points: Array) -> Array:
         across = np.ascontiguousarray(points.T, np.float32)
-        squares = square_distances(across, self.means, self.whiteners)
-        power = (_FREEDOM + len(across)) / 2
-        constant = lgamma(power) - lgamma(_FREEDOM / 2) - len(across) / 2 * np.log(_FREEDOM * np.pi)
+        return square_distances(across, self.means, self.whiteners)
+
+    def logs_at(self, squares: Array, components: Array) -> Array:
+        """The weighted log density of each of these components, at its squared distance."""
+        width = self.means.shape[1]
+        power = (_FREEDOM + width) / 2
+        constant = lgamma(power) - lgamma(_FREEDOM / 2) - width / 2 * np.log(_FREEDOM * np.pi)
         heights = np.log(self.weights) + log_determinants(self.whiteners) + constant
-        return heights[:, None].astype(np.float32) - power * np.log1p(squares / _FREEDOM), squares
+        return heights.astype(np.float32)[components] - power * np.log1p(squares / _FREEDOM)
 
     def likelihood(self, points: Array) -> float:
         """The log-likelihood of all the points."""
@@ -63,28 +75,48 @@ class Mixture:
         )
 
 
-def fit_mixture(points: Array, labels: Array, pieces: Array | None = None) -> Mixture:
+class _Fit(NamedTuple):
+    """Whether the model `keeps_all` the clusters, and gives nearly every row its own."""
+
+    model: Mixture
+    keeps_all: bool
+    is_faithful: bool
+
+
+def fit_mixture(points: Array, labels: Array, pieces: Array | None = None) -> Plan[Mixture]:
     """A model that gives the points these labels, with as few components as that takes.
 
     `pieces` are parts of the clusters to start from. If no row is in the background, it only takes
     those that are surely further out than any of these.
     """
-    pieces, has_strays = labels if pieces is None else pieces, bool((labels < 0).any())
+    pieces = labels if pieces is None else pieces
+    fit = yield from result_of(task(_fit, points, labels, pieces))
+    if not fit.is_faithful:
+        fits = (task(_fit, points, labels, finer) for finer in _finer_pieces(points, pieces))
+        coming = list(islice(fits, 1))
+        while coming and not fit.is_faithful:
+            this, coming = coming[0], list(islice(fits, 1))
+            fit = yield from result_of(this, meanwhile=coming)
+    if fit.keeps_all and (labels < 0).any():
+        return fit.model
+    model = fit.model if fit.keeps_all else _nearest_typical(points, labels)
+    return replace(model, background=sparse_background(points))
+
+
+def _fit(points: Array, labels: Array, pieces: Array) -> _Fit:
+    model = fit_pieces(points, labels, pieces, bool((labels < 0).any()))
+    given = model.owners[model.log_densities(points)[0].argmax(axis=0)]
+    keeps_all = len(np.unique(given)) == cluster_count(labels)
+    is_faithful = keeps_all and np.mean((given == labels)[labels >= 0]) >= parameters.FAITHFUL
+    return _Fit(model, keeps_all, bool(is_faithful))
+
+
+def _finer_pieces(points: Array, pieces: Array) -> Iterator[Array]:
     while True:
-        model = fit_pieces(points, labels, pieces, has_strays)
-        given = model.owners[model.log_densities(points)[0].argmax(axis=0)]
-        keeps_all = len(np.unique(given)) == cluster_count(labels)
-        if keeps_all and np.mean((given == labels)[labels >= 0]) >= parameters.FAITHFUL:
-            break
         finer = _halved(points, pieces)
         if not cluster_count(pieces) < cluster_count(finer) <= _MOST_COMPONENTS:
-            break
-        pieces = finer
-    if not keeps_all:
-        model = _nearest_typical(points, labels)
-    if has_strays and keeps_all:
-        return model
-    return replace(model, background=sparse_background(points))
+            return
+        yield (pieces := finer)
 
 
 def sparse_background(points: Array) -> float:
@@ -110,7 +142,8 @@ def fit_pieces(points: Array, labels: Array, pieces: Array, strays: bool) -> Mix
     """Expectation-maximisation, in which a row only joins its own cluster or the background."""
     across, shares = np.ascontiguousarray(points.T), one_hot(pieces)
     owners = labels[shares.argmax(axis=1)]
-    allowed, ridge = (owners[:, None] == labels) | (labels < 0), ridge_for(across)
+    allowed, ridge = np.flatnonzero((owners[:, None] == labels) | (labels < 0)), ridge_for(across)
+    components, rows = np.divmod(allowed, len(labels))
     stray, pull, likelihood = parameters.NEGLIGIBLE, np.ones_like(shares), -np.inf
     log_volume = _log_volume(points)
     is_settled = not strays and len(owners) == cluster_count(labels)  # no row has a choice
@@ -121,10 +154,11 @@ def fit_pieces(points: Array, labels: Array, pieces: Array, strays: bool) -> Mix
         whiteners = whiteners_of(own_covariances(across, pulled, means, lacking) + ridge)
         background = np.log(stray) - log_volume if strays else -np.inf
         model = Mixture(means, whiteners, (1 - stray) * sizes / sizes.sum(), owners, background)
-        logs, squares = model.log_densities(points)
-        logs = np.where(allowed, logs, -np.inf)
-        top = np.maximum(logs.max(axis=0), background)
-        shares, rest = np.exp(logs - top), np.exp(background - top)
+        squares = model.square_distances(points)
+        logs = model.logs_at(squares.take(allowed), components)
+        top = np.maximum(_table(logs, allowed, squares.shape, -np.inf).max(axis=0), background)
+        shares = _table(np.exp(logs - top[rows]), allowed, squares.shape, 0)
+        rest = np.exp(background - top)
         total = shares.sum(axis=0) + rest
         shares /= total
         stray = float(np.clip(np.mean(rest / total), _TINY, 1 - parameters.SMALL))
@@ -133,6 +167,13 @@ def fit_pieces(points: Array, labels: Array, pieces: Array, strays: bool) -> Mix
         if likelihood < before + SETTLED:
             break
     return model
+
+
+def _table(values: Array, places: Array, shape: tuple[int, ...], elsewhere: float) -> Array:
+    """With these values in these flat places."""
+    table = np.full(shape, elsewhere, values.dtype)
+    table.ravel()[places] = values
+    return table
 
 
 def _halved(points: Array, pieces: Array) -> Array:

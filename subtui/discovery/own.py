@@ -9,6 +9,7 @@ from subtui.discovery import parameters
 from subtui.discovery.borders import borders_of, rounded_within, weakest_links
 from subtui.discovery.frame import draw_frame
 from subtui.discovery.labeller import MixtureLabeller, fit_labeller
+from subtui.discovery.plans import alone
 from subtui.discovery.propose import propose
 from subtui.discovery.space import space_of
 from subtui.geometry.prepare import Prepared
@@ -29,7 +30,7 @@ def own_clusters(prepared: Prepared, subspace: Subspace) -> MixtureLabeller | No
     This is for colouring many small pictures, so there is no test against twins.
     """
     frame = draw_frame(prepared, columns=subspace, most=_ROWS)
-    space = space_of(frame, np.arange(len(frame.columns)))
+    space = alone(space_of(frame, np.arange(len(frame.columns))))
     if space is None or len(space.rows) < 2 * parameters.LEAST_ROWS:
         return None
     best, most = None, 0.0
@@ -38,7 +39,7 @@ def own_clusters(prepared: Prepared, subspace: Subspace) -> MixtureLabeller | No
         heights = z[weakest_links(z)]
         if heights.min() > parameters.SURE and heights.sum() > most:
             best, most = candidate.labels, heights.sum()
-    return None if best is None else fit_labeller(frame.coding, space, best)
+    return None if best is None else alone(fit_labeller(frame, space, best))
 
 
 @dataclass(frozen=True)

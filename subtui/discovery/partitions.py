@@ -1,7 +1,6 @@
 """From a view to its findings: by consensus, from a column's dip, or with a given count."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 
@@ -17,14 +16,7 @@ from subtui.discovery.gaussians import fit_gaussians, ward_cuts
 from subtui.discovery.graph import neighbours
 from subtui.discovery.labeller import fit_labeller
 from subtui.discovery.labels import cluster_count, explained, renumbered, variance_explained
-from subtui.discovery.plans import (
-    Plan,
-    Routine,
-    carry_out,
-    result_of,
-    results_of,
-    task,
-)
+from subtui.discovery.plans import Plan, Routine, all_done, carry_out, result_of, results_of, task
 from subtui.discovery.propose import (
     Candidate,
     Family,
@@ -46,11 +38,13 @@ def ranked_candidates(space: Space, also: int = 2) -> Plan[Ranking]:
         count for count in parameters.COUNTS if count * parameters.LEAST_ROWS <= len(space.rows)
     )
     counts, space = tuple(sorted({2, also, *usual})), space.surveyed()
-    proposals = []
-    for whitening in whitenings_for(space):
-        proposals.append(task(propose_communities, space, whitening))
-        proposals.append(task(propose_mixtures, space, whitening, counts))
-    candidates = list(chain.from_iterable((yield from results_of(proposals))))
+    whitenings = whitenings_for(space)
+    mixtures = [task(propose_mixtures, space, whitening, counts) for whitening in whitenings]
+    graphs = [task(propose_communities, space, whitening) for whitening in whitenings]
+    yield from all_done(*mixtures, *graphs)  # the longest first, so that few cores end together
+    candidates = []
+    for graph, mixture in zip(graphs, mixtures, strict=True):
+        candidates += graph.result + mixture.result
     if not candidates:  # a handful of rows
         candidates = [Candidate(next(ward_cuts(space.points, [2])), Family.GRAPH, 0)]
     return (yield from rank(space, candidates))
@@ -78,7 +72,7 @@ def by_consensus(frame: Frame, space: Space) -> Plan[list[Finding]]:
     """The view's partition; its factors, if it is a product; or nothing, if it is one curve."""
     space, parts = yield from result_of(task(_with_parts, space))
     is_shattered = np.mean(parts.labels == 0) < parameters.MOSTLY  # more than mixtures would try
-    if is_shattered and (factors := _factors(Finding(frame, space, parts.labels, ""))):
+    if is_shattered and (factors := (yield from _factors(Finding(frame, space, parts.labels, "")))):
         return factors
     affordable = max(2, len(space.rows) // parameters.LEAST_ROWS)
     ranking = yield from ranked_candidates(space, int(np.clip(len(parts.is_curve), 2, affordable)))
@@ -88,7 +82,7 @@ def by_consensus(frame: Frame, space: Space) -> Plan[list[Finding]]:
         labels = yield from result_of(task(without_strays, space.values, found.labels))
         found = found.relabelled(labels, found.origin)
     if found.is_separate:
-        return _factors(found) or [found]
+        return (yield from _factors(found)) or [found]
     return [(yield from _unless_only_far_rows(found))]
 
 
@@ -132,17 +126,17 @@ def _unless_only_far_rows(found: Finding) -> Plan[Finding]:
 def _beats_chance(found: Finding, rows: Array) -> Plan[bool]:
     """Whether these of the view's rows do so by themselves, on their own scale."""
     inner = found.frame.within(found.space.rows[rows])
-    space = space_of(inner, found.space.codes)
+    space = yield from space_of(inner, found.space.codes)
     return space is not None and (yield from judge(inner, space, 1)).beats_chance
 
 
-def _factors(whole: Finding) -> list[Finding]:
+def _factors(whole: Finding) -> Plan[list[Finding]]:
     """Each in its own columns if they suffice to tell it, and else in those of the whole."""
-    factors = factors_of(whole.space.values, whole.labels)
+    factors = yield from result_of(task(factors_of, whole.space.values, whole.labels))
     origin, findings = f"a factor of a grid of {whole.count} clusters", []
     for labels in factors if len(factors) > 1 else ():
         found = Finding(whole.frame, whole.space, labels, origin, pieces=whole.labels)
-        if own := space_of(whole.frame, found.marking(parameters.MOSTLY)):
+        if own := (yield from space_of(whole.frame, found.marking(parameters.MOSTLY))):
             wanted = renumbered(found.in_frame[own.rows])
             refitted = _refitted(own, wanted)
             if explained(wanted, refitted) > 1 - parameters.NEGLIGIBLE:
@@ -175,7 +169,7 @@ def _divided(found: Finding, members: Array) -> Plan[Array | None]:
     """Labels for these of the view's rows, if they hold separate clusters."""
     inner = found.frame.within(found.space.rows[members])
     blocks = find_blocks(inner, found.space.codes)
-    space = space_of(inner, blocks[0]) if blocks else None
+    space = (yield from space_of(inner, blocks[0])) if blocks else None
     # Most sides are one cluster, so nothing is proposed before the verdict.
     if not space or not (yield from judge(inner, space, parameters.MOST_VIEWS)).beats_chance:
         return None
@@ -187,7 +181,8 @@ def from_dip(frame: Frame, dip: Dip, among: Array) -> Plan[Finding | None]:
     """The two sides of a dip in one of these codes, refitted in the codes that mark them, and cut
     again wherever those have further gaps."""
     shown = variance_explained(frame.values[:, among], dip.sides)
-    if not (space := space_of(frame, among[shown >= parameters.MOSTLY * shown[dip.code]])):
+    marking = among[shown >= parameters.MOSTLY * shown[dip.code]]
+    if not (space := (yield from space_of(frame, marking))):
         return None
     if not (cut := (yield from result_of(task(_cut_at_gaps, space, dip.sides[space.rows])))):
         return None
@@ -217,7 +212,7 @@ def with_count(found: Finding, count: int, pool: Pool) -> Finding | None:
     """The best partition of its view whose model gives exactly this many clusters, if any does."""
     for counted in _with_count(found, count, pool):
         frame, space = counted.frame, counted.space
-        labeller = fit_labeller(frame.coding, space, counted.labels, True, counted.pieces)
+        labeller = carry_out(fit_labeller(frame, space, counted.labels, True, counted.pieces), pool)
         labels = labeller.label(frame.prepared.table, frame.rows)
         if len(np.unique(labels[labels >= 0])) == count:
             return counted

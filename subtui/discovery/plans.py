@@ -128,6 +128,11 @@ def carry_out[Result](plan: Plan[Result], pool: Pool) -> Result:
     return whole.result
 
 
+def alone[Result](plan: Plan[Result]) -> Result:
+    """On the caller's thread, which may be a task's."""
+    return carry_out(plan, Pool(1))
+
+
 class _Round:
     """Outcomes are only waited for when they are wanted, so a wrong guess holds nothing up."""
 

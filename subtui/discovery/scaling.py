@@ -18,12 +18,18 @@ from subtui.discovery.ties import median_above_zero
 from subtui.geometry.bends import QUANTILES, fit_bends, quantiles_of
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
+from subtui.parallel import Pool
+from subtui.subspaces.blocks import by_blocks
 
 _TINY = np.finfo(float).tiny
 
 
 def fit_coding(
-    prepared: Prepared, sources: Sequence[Source], rows: Array, known: Known | None = None
+    prepared: Prepared,
+    sources: Sequence[Source],
+    rows: Array,
+    known: Known | None = None,
+    pool: Pool | None = None,
 ) -> Coding:
     """A coding of these sources, fitted to these rows, without the codes that are constant."""
     table = prepared.table
@@ -33,9 +39,10 @@ def fit_coding(
     if known:
         members = class_numbers(table, known.column, known.classes, rows)
         cells = cells * known.gains[members] + known.shifts[members]
-    ordered = np.sort(cells, axis=0)
+    by_code, *limits = by_blocks(pool or Pool(1), _sorted_and_fenced, cells.T)
+    ordered = by_code.T
     scales = _fit_scales(ordered, may_bend)
-    _exclude_wild_cells(cells, ordered, scales, may_bend)
+    _exclude_wild_cells(cells, ordered, limits, scales, may_bend)
     _share_scales(sources, cells, scales)
     varied = np.fmax.reduce(ordered, axis=0) > ordered[0]
     return Coding(sources, scales, known).take(np.flatnonzero(varied))
@@ -75,13 +82,27 @@ def _share_scales(sources: Sequence[Source], cells: Array, scales: Scales) -> No
         scales.scale[codes] = max(np.sqrt(shares @ (1 - shares)), flip / parameters.SURE)
 
 
-def _exclude_wild_cells(cells: Array, ordered: Array, scales: Scales, may_bend: Array) -> None:
+def _sorted_and_fenced(by_code: Array) -> list[Array]:
+    """Codes × rows, each code ascending; its fence above, and that of its negative, or NaN."""
+    ordered, limits = np.sort(by_code, axis=1), np.full((2, len(by_code)), np.nan)
+    for own, values in zip(limits, (ordered, np.sort(-ordered, axis=1)), strict=True):
+        for code, limit in _fences(values.T):
+            own[code] = limit
+    return [ordered, *limits]
+
+
+def _exclude_wild_cells(
+    cells: Array, ordered: Array, limits: list[Array], scales: Scales, may_bend: Array
+) -> None:
     """Set `low` and `high` where far values have nothing to do with the rest of their rows.
 
     Such are a zero for "not measured", a code like 999, and slips of the decimal point.
     """
-    fences = [(1, *fence) for fence in _fences(ordered)]
-    fences += [(-1, *fence) for fence in _fences(np.sort(-ordered, axis=0))]
+    fences = [
+        (side, int(code), own[code])
+        for side, own in zip((1, -1), limits, strict=True)
+        for code in np.flatnonzero(~np.isnan(own))
+    ]
     if not fences:
         return
     beyond = np.array([side * cells[:, code] > limit for side, code, limit in fences])

@@ -12,15 +12,7 @@ from subtui.discovery.finding import Finding
 from subtui.discovery.frame import Frame
 from subtui.discovery.labels import explained, joint, singles_out
 from subtui.discovery.partitions import examined, from_dip, looked_into
-from subtui.discovery.plans import (
-    Job,
-    Plan,
-    Routine,
-    all_done,
-    carry_out,
-    result_of,
-    results_of,
-)
+from subtui.discovery.plans import Job, Plan, Routine, all_done, carry_out, result_of, results_of
 from subtui.discovery.space import across, space_of
 from subtui.discovery.views import find_blocks
 from subtui.model.arrays import Array
@@ -37,7 +29,7 @@ class _Examination(NamedTuple):
 
 
 def _examination(frame: Frame, codes: Array, views: int) -> Plan[_Examination]:
-    if not (space := space_of(frame, codes)):
+    if not (space := (yield from space_of(frame, codes))):
         return _Examination(None, [])
     verdict, findings = yield from examined(frame, space, views)
     divided = yield from results_of(Routine(looked_into(found)) for found in findings)

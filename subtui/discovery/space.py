@@ -10,6 +10,7 @@ from subtui.discovery.axes import LEAST_AXES, leading_axes
 from subtui.discovery.frame import Frame
 from subtui.discovery.graph import neighbours
 from subtui.discovery.labels import centres_of, renumbered
+from subtui.discovery.plans import Plan, result_of, task
 from subtui.discovery.ties import median_above_zero, row_keys, unrepeated, untie
 from subtui.geometry.filling import filled_in
 from subtui.model.agreement import cross_table
@@ -110,17 +111,22 @@ class Space:
         return self
 
 
-def space_of(frame: Frame, codes: Array) -> Space | None:
-    """None if too few rows have cells in these codes, or nothing varies among them."""
-    values = frame.values[:, codes]
+def _filled_rows(values: Array) -> tuple[Array, Array] | None:
+    """Of rows × codes, the rows that a view keeps, and their values with no cell empty."""
     filled = np.count_nonzero(~np.isnan(values), axis=1)
-    rows = np.flatnonzero(filled > min(len(codes) / 2, max(np.median(filled) - 1, 0)))
+    rows = np.flatnonzero(filled > min(values.shape[1] / 2, max(np.median(filled) - 1, 0)))
     if len(rows) < 2:
         return None
     rows = rows[unrepeated(values[rows])]
     values = filled_in(values[rows])
-    if not np.ptp(values, axis=0).any():
+    return (rows, values) if np.ptp(values, axis=0).any() else None
+
+
+def space_of(frame: Frame, codes: Array) -> Plan[Space | None]:
+    """None if too few rows have cells in these codes, or nothing varies among them."""
+    if not (kept := (yield from result_of(task(_filled_rows, frame.values[:, codes])))):
         return None
+    rows, values = kept
     fitted, more = values, frame.prepared.independent[: parameters.AXES_CELLS // len(codes)]
     if len(codes) > parameters.WIDE and frame.is_a_sample and len(more) > 2 * frame.size:
         fitted = frame.coding.take(codes).encode(frame.prepared.table, np.sort(more))

@@ -15,11 +15,7 @@ from subtui.discovery.derived import (
     variables_of,
 )
 from subtui.discovery.frame import Frame
-from subtui.discovery.plans import (
-    Plan,
-    result_of,
-    task,
-)
+from subtui.discovery.plans import Plan, result_of, task
 from subtui.discovery.space import Space
 from subtui.discovery.ties import Untied, distinct_counts, untie
 from subtui.discovery.twins import Category, Twins, twins_of

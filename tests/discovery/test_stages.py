@@ -52,7 +52,7 @@ def done(plan):
 
 def view_of(values):
     frame = frame_of(values)
-    return frame, space_of(frame, np.arange(len(frame.columns)))
+    return frame, done(space_of(frame, np.arange(len(frame.columns))))
 
 
 def in_view(labels, frame, space):
@@ -279,7 +279,7 @@ class TestLabel:
     def test_a_model_follows_curved_clusters(self, rng):
         values, labels = rings(rng)
         frame, space = view_of(values)
-        labeller = fit_labeller(frame.coding, space, in_view(labels, frame, space))
+        labeller = done(fit_labeller(frame, space, in_view(labels, frame, space)))
         new, truth = rings(rng)
         table = Request.of({}).start(chance.frame(new)).table
         assert adjusted_rand_score(truth, labeller.label(table, table.rows)) > 0.97
@@ -287,7 +287,7 @@ class TestLabel:
     def test_a_row_is_judged_by_its_filled_cells_if_they_tell(self, rng):
         values, labels = chance.blobs(rng, np.array([[0, 0], [9, 9]]), 400)
         frame, space = view_of(values[:, :3])
-        labeller = fit_labeller(frame.coding, space, in_view(labels, frame, space))
+        labeller = done(fit_labeller(frame, space, in_view(labels, frame, space)))
         rows = np.array([[9, 9, 0], [9, np.nan, 0], [0, 0, 1], [np.nan, np.nan, 0], [90, -90, 0]])
         table = Request.of({}).start(chance.frame(rows)).table
         high, partly, low, unknown, far = labeller.label(table, table.rows)
