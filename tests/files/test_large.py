@@ -4,11 +4,13 @@ import errno
 import gzip
 import json
 import os
+import sys
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from distributed import LocalCluster
 from hypothesis import given
 from hypothesis import strategies as st
 from pyarrow import parquet
@@ -156,6 +158,15 @@ def test_every_command_gives_the_same_result(writer, options, tmp_path, on_disk)
     on_disk()
     assert results_of(path, tmp_path, threads=2, **options) == wanted
     assert len(json.loads(wanted)[0]["alternatives"][0]["clusters"]) == 3
+
+
+def test_dask_workers_read_the_files_themselves(tmp_path, on_disk):
+    wanted = results_of(path := as_folder(tmp_path), tmp_path)
+    on_disk()
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 60}
+    with LocalCluster(n_workers=1, **local) as cluster, cluster.get_client() as client:
+        assert results_of(path, tmp_path, scheduler=client) == wanted
+        assert all(client.run(lambda: "pyarrow.parquet" in sys.modules).values())
 
 
 def test_a_grouping_to_look_past_is_read_too(tmp_path, on_disk):
