@@ -8,7 +8,7 @@ from importlib import import_module
 
 import benchmarks.measuring  # noqa: F401  (it limits the libraries' threads before they load)
 
-PARTS = "search", "accuracy", "discovery", "explaining", "outliers"
+PARTS = "search", "graphs", "accuracy", "discovery", "explaining", "outliers"
 PARTS += "algorithms", "scale", "cores", "features", "screens"
 
 if __name__ == "__main__":  # Dask's workers import this module too

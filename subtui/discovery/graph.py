@@ -14,10 +14,7 @@ if TYPE_CHECKING:
 
 def neighbours(points: Array, most: int) -> Array:
     """Int32, rows × k: each row's nearest others. k is `most`, or √rows if that is less."""
-    lists = np.empty((len(points), min(most, int(np.sqrt(len(points))))), np.int32)
-    across = np.ascontiguousarray(points.T, np.float32)
-    kernels.communities.nearest(across, across, True, lists)
-    return lists
+    return kernels.nearby.nearest(points, min(most, int(np.sqrt(len(points)))))
 
 
 def shared_neighbour_graph(lists: Array) -> Graph:

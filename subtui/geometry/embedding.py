@@ -17,7 +17,7 @@ _PLACING_ROUNDS = 4  # in which a row leaves the neighbours that lie far from it
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    """`anchors` is axes × landmarks, and `points` landmarks × 2. `axes` is columns × axes."""
+    """`anchors` is landmarks × axes, and `points` landmarks × 2. `axes` is columns × axes."""
 
     axes: Array
     anchors: Array
@@ -28,11 +28,11 @@ class Embedding:
     def fit(cls, landmarks: Array, neighbours: int) -> Embedding:
         """`landmarks` is float32, rows × columns, with no row twice."""
         axes = np.ascontiguousarray(principal(landmarks, _AXES)[1], np.float32)
-        anchors = np.ascontiguousarray((landmarks @ axes).T)
+        anchors = landmarks @ axes
         neighbours = min(neighbours, len(landmarks) // 3)
-        lists, distances = _nearest(anchors, anchors, neighbours, are_own=True)
+        lists, distances = _nearest(anchors, neighbours)
         points = np.zeros((len(landmarks), 2), np.float32)
-        points[:, : len(anchors)] = anchors[:2].T
+        points[:, : anchors.shape[1]] = anchors[:, :2]
         points *= _START / np.ptp(points, axis=0).max()
         points += np.random.default_rng(0).normal(0, 1e-3, points.shape)
         kernels.embedding.lay_out(_edges(lists, _memberships(distances)), points, _ROUNDS)
@@ -40,8 +40,8 @@ class Embedding:
 
     def place(self, values: Array) -> Array:
         """From columns × rows to a line of x and a line of y. A landmark keeps its place."""
-        queries = np.ascontiguousarray(self.axes.T @ values, np.float32)
-        lists, distances = _nearest(self.anchors, queries, self.neighbours, are_own=False)
+        queries = np.ascontiguousarray((self.axes.T @ values).T, np.float32)
+        lists, distances = _nearest(self.anchors, self.neighbours, queries)
         weights = 1 / (distances + 1e-4 * distances[:, -1:] + np.finfo(np.float32).tiny)
         weights = (weights / weights[:, :1]) ** 2 * _memberships(distances)
         near = self.points[lists]
@@ -54,11 +54,10 @@ class Embedding:
         return points.T
 
 
-def _nearest(anchors: Array, queries: Array, count: int, are_own: bool) -> tuple[Array, Array]:
-    """Queries × count: the nearest anchors, and their distances."""
-    lists = np.empty((queries.shape[1], count), np.int32)
-    kernels.communities.nearest(anchors, queries, are_own, lists)
-    gaps = np.ascontiguousarray(anchors.T)[lists] - queries.T[:, None]
+def _nearest(anchors: Array, count: int, queries: Array | None = None) -> tuple[Array, Array]:
+    """Queries × count: the nearest anchors, and their distances. By default, of the anchors."""
+    lists = kernels.nearby.nearest(anchors, count, queries)
+    gaps = anchors[lists] - (anchors if queries is None else queries)[:, None]
     return lists, np.sqrt(np.einsum("nkc,nkc->nk", gaps, gaps))
 
 

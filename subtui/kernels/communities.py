@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subtui.kernels.jit import helper, kernel, summing_kernel
-from subtui.kernels.mixtures import square_distances
+from subtui.kernels.jit import helper, kernel
 from subtui.model.arrays import Array
 
 
@@ -22,47 +21,6 @@ class Graph(NamedTuple):
     starts: Array
     ends: Array
     weights: Array
-
-
-@summing_kernel
-def nearest(points: Array, queries: Array, are_own: bool, lists: Array) -> None:
-    """Fill `lists` (int32, queries × k) with each query's nearest points, the nearest first.
-
-    Both are float32, axes × rows. If the queries `are_own`, each is the point in its place, and
-    passes over that. The least distance in each of 2k interleaved parts of the points gives a bound
-    that at least k of them meet, and few more, so that little is left to sort.
-    """
-    rows, k = points.shape[1], lists.shape[1]
-    parts = 2 * k + 2
-    squares = np.full(-(-rows // parts) * parts, np.inf, np.float32)
-    least, best = np.empty(parts, np.float32), np.empty(k, np.float32)
-    close = np.empty(rows + 1, np.uintp)
-    for row in range(len(lists)):
-        square_distances(points, queries[:, row], squares[:rows])
-        least[:], best[:] = np.inf, np.inf
-        if are_own:
-            squares[row] = np.inf
-        for start in range(0, len(squares), parts):
-            stretch = squares[start : start + parts]
-            for i in range(parts):
-                least[i] = stretch[i] if stretch[i] < least[i] else least[i]
-        bound = np.float32(np.inf)
-        for i in range(parts):
-            within = np.int32(0)
-            for other in range(parts):
-                within += least[other] <= least[i]
-            bound = least[i] if within >= k and least[i] < bound else bound
-        size = 0
-        for other in range(rows):
-            close[size] = other
-            size += squares[other] <= bound
-        for i in range(size):
-            square, place = squares[close[i]], min(i, k - 1)
-            if square < best[k - 1]:
-                while place and best[place - 1] > square:
-                    best[place], lists[row, place] = best[place - 1], lists[row, place - 1]
-                    place -= 1
-                best[place], lists[row, place] = square, close[i]
 
 
 @kernel

@@ -15,6 +15,7 @@ from sklearn.metrics import adjusted_rand_score
 from subtui import kernels
 from subtui.discovery.gaussians import kmeans, ward_cuts
 from subtui.discovery.graph import communities, shared_neighbour_graph
+from subtui.kernels.nearby import nearest
 
 seeds = st.integers(0, 999)
 
@@ -24,10 +25,16 @@ def cloud(seed):
     return rng, rng.normal(size=(rng.integers(12, 90), rng.integers(1, 6))).astype(np.float32)
 
 
-def nearest(points, k):
-    lists = np.empty((len(points), k), np.int32)
-    kernels.communities.nearest(across := np.ascontiguousarray(points.T), across, True, lists)
-    return lists
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("has_queries", [False, True])
+def test_nearest_is_exact_far_from_the_centre_and_takes_the_first_in_a_tie(seed, has_queries):
+    rng = np.random.default_rng(seed)
+    points = rng.integers(4, size=(900, 20)) + 5000 * rng.integers(2, size=(900, 1))
+    queries = points[::3] + 1 if has_queries else None
+    squares = cdist(queries if has_queries else points, points, "sqeuclidean")
+    if not has_queries:
+        np.fill_diagonal(squares, np.inf)
+    assert np.array_equal(nearest(points, 30, queries), squares.argsort(kind="stable")[:, :30])
 
 
 @given(seeds, st.integers(1, 11), st.booleans())
