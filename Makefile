@@ -2,7 +2,7 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel bench docs
+.PHONY: demo test lint dist wheel bench docs
 
 demo: .venv/.run
 	$(BIN)/subtui demo
@@ -16,9 +16,12 @@ lint: .venv/.test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-wheel: | $(BIN)/python
-	rm -rf build dist .venv-wheel
+dist: | $(BIN)/python
+	rm -rf build dist
 	$(BIN)/python -m pip wheel -q --no-deps -w dist .
+
+wheel: dist
+	rm -rf .venv-wheel
 	$(PYTHON) -m venv .venv-wheel
 	.venv-wheel/bin/python -m pip install -q dist/*.whl
 	$(BIN)/python -m scripts.check_wheel .venv-wheel

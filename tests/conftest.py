@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -5,6 +7,7 @@ from benchmarks.measuring import SHARED  # which also confines the libraries' th
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
+gc.set_threshold(100_000)  # by default, a third of the screens' tests would go to collecting
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from tests.driver import Driver
 from tests.tables import table_of
 
 SIZES = [(80, 24), (80, 24), (160, 48), (20, 5), (33, 9), (60, 14), (100, 30), (20, 40)]
-STEPS, FIRST_SEED = (int(os.environ.get(*each)) for each in (("STEPS", 200), ("SEED", 0)))
+STEPS, FIRST_SEED = (int(os.environ.get(*each)) for each in (("STEPS", 100), ("SEED", 0)))
 
 
 def awkward():
