@@ -133,7 +133,8 @@ def _labelled(
     numbers = numbers_by_size(labels, labeller.count)
     if numbers.max() < 1:
         return None
-    labels[labels >= 0], labeller = numbers[labels[labels >= 0]], labeller.numbered(numbers)
+    in_cluster = labels >= 0
+    labels[in_cluster], labeller = numbers[labels[in_cluster]], labeller.numbered(numbers)
     provenance = Discovered(
         telling=tuple(frame.names(found.codes)),
         evidence=evidence,
@@ -143,10 +144,8 @@ def _labelled(
         follows_row_order=follows_row_order(found),
     )
     table = frame.prepared.table
-    columns = tuple(
-        sorted(set(frame.columns[found.codes].tolist()) & set(table.features))
-    )  # only numbers can be judged in
-    return from_statuses(name, labels, provenance, table, columns, model=labeller)
+    numeric = set(frame.columns[found.codes].tolist()) & set(table.features)  # to be judged in
+    return from_statuses(name, labels, provenance, table, tuple(sorted(numeric)), model=labeller)
 
 
 def _models(found: Finding, total: bool) -> Plan[_Models]:
