@@ -93,6 +93,8 @@ class Driver:
         async with asyncio.timeout(120):
             while calm < 3 and not self.has_ended:
                 await asyncio.sleep(0.002)
+                while waits and app.desk and app.desk.session.busy and not self.has_ended:
+                    await asyncio.sleep(0.01)  # asking every widget meanwhile would slow the work
                 if app.desk:
                     await self.pilot._wait_for_screen()
                 calm = calm + 1 if app.desk and self._is_calm(waits) else 0
