@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from subtui import kernels
 from subtui.evaluation.sets import Cells, Sets
 from subtui.model.agreement import adjusted_rand, nmi
 from subtui.model.arrays import Array
@@ -29,7 +30,6 @@ MEANINGS = {
 type Measures = dict[str, float | None]
 MAX_PAIRS = 50_000_000
 _TREE_ROWS, _TREE_CLUSTERS, _FOLDS = 5000, 1000, 10
-_SPARSE = 0.05  # below this share of memberships, a sparse matrix gives the same tree sooner
 
 
 def measure(
@@ -117,7 +117,6 @@ def _accuracy(found: Sets, classes: Array, table: Table, pool: Pool) -> float | 
 
     A unit's replicates share a fold.
     """
-    from scipy.sparse import csr_array
     from sklearn.model_selection import GroupKFold, StratifiedKFold
 
     rows = np.sort(np.random.default_rng(0).permutation(table.rows)[:_TREE_ROWS])
@@ -125,33 +124,23 @@ def _accuracy(found: Sets, classes: Array, table: Table, pool: Pool) -> float | 
     units, largest = table.units[rows], int(np.unique_counts(classes).counts.max())
     if (count := min(_FOLDS, largest, len(np.unique(units)))) < 2:
         return None
-    inside = (bits[:, rows >> 6] >> (rows & 63).astype(np.uint64) & np.uint64(1)).T
-    if (inside == inside[0]).all():  # the tree would be one leaf
+    inside = (bits[:, rows >> 6] >> (rows & 63).astype(np.uint64) & np.uint64(1)).astype(bool, "C")
+    if (inside == inside[:, :1]).all():  # the tree would be one leaf
         return float(largest / len(rows))
-    memberships = (
-        csr_array(inside, dtype=np.float32)
-        if inside.mean() < _SPARSE
-        else inside.astype(np.float32)
-    )
+    holders = kernels.bitsets.Runs(*flattened(list(map(np.flatnonzero, inside.T))))
+    shared = inside, holders, classes.astype(np.intp)
     with warnings.catch_warnings(action="ignore"):  # about classes with fewer rows than folds
         if table.replicates:
             folds = GroupKFold(count).split(rows, groups=units)
         else:
             folds = StratifiedKFold(count, shuffle=True, random_state=1).split(rows, classes)
-        return sum(pool.local(_told_right, (memberships, classes), folds)) / len(rows)
+        return sum(pool.local(_told_right, shared, folds)) / len(rows)
 
 
-def _told_right(shared: tuple[Any, Array], fold: tuple[Array, Array]) -> int:
-    """How many of a fold's rows a tree of the other rows gives their class."""
-    from sklearn.tree import DecisionTreeClassifier
-
-    (memberships, classes), (known, asked) = shared, fold
-    tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
-    examples = memberships[known]
-    if isinstance(examples, np.ndarray):  # a tree reads a column at a time
-        examples = np.asfortranarray(examples)
-    told = tree.fit(examples, classes[known]).predict(memberships[asked])
-    return int(np.count_nonzero(told == classes[asked]))
+def _told_right(shared: tuple[Array, Any, Array], fold: tuple[Array, Array]) -> int:
+    (inside, holders, classes), (known, asked) = shared, fold
+    by_class = known[np.argsort(classes[known], kind="stable")]
+    return kernels.deciding.told_right(inside, holders, classes, by_class, asked)
 
 
 def _covered_cells(

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import entropy
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.tree import DecisionTreeClassifier
 
@@ -49,17 +50,34 @@ def test_each_cluster_has_its_earliest_best_partner_across_blocks(threads):
     assert (quality.partners["member_redundancy"] == alike.argmax(1)).all()
 
 
-@pytest.mark.parametrize("share", [0.03, 0.3])
-@pytest.mark.parametrize("threads", [1, 2])
+def naive_tree(flags, classes, known, asked):
+    """How many of the asked rows it tells right."""
+    counts, entropies = np.bincount(classes[known]), {}
+    for cluster, inside in enumerate(flags[:, known]):
+        if min(inside.sum(), (~inside).sum()) >= 2:
+            sides = classes[known][inside], classes[known][~inside]
+            entropies[cluster] = round(sum(len(s) * entropy(np.bincount(s)) for s in sides), 9)
+    if not entropies or counts.max() == len(known):
+        return np.sum(classes[asked] == counts.argmax())
+    inside = flags[min(entropies, key=entropies.get)]
+    return sum(
+        naive_tree(flags, classes, known[side[known]], asked[side[asked]])
+        for side in (inside, ~inside)
+    )
+
+
+@pytest.mark.parametrize(("share", "threads"), [(0.05, 1), (0.3, 2)])
 def test_accuracy_is_that_of_a_cross_validated_tree(share, threads):
     rng = np.random.default_rng(0)
-    flags, classes = rng.random((40, 300)) < share, rng.integers(3, size=300)
-    tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
-    folds = StratifiedKFold(10, shuffle=True, random_state=1)
-    expected = cross_val_score(tree, flags.T, classes, cv=folds).mean()
-    table = table_of(rng.normal(size=(300, 2)))
+    flags = rng.random((8, 200)) < share
+    classes = np.where(rng.random(200) < 0.2, rng.integers(3, size=200), flags[:3].sum(0) % 3)
+    table = table_of(rng.normal(size=(200, 2)))
     found = external._accuracy(sets_of(flags), classes, table, Pool(threads))
-    assert found == pytest.approx(expected)
+    folds = list(StratifiedKFold(10, shuffle=True, random_state=1).split(classes, classes))
+    assert found == sum(naive_tree(flags, classes, *fold) for fold in folds) / 200
+    tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
+    theirs = cross_val_score(tree, flags.T, classes, cv=folds).mean()
+    assert found == pytest.approx(theirs, abs=0.02)  # it breaks ties at random
 
 
 def test_uses_count_the_sets_that_hold_each_number():
