@@ -25,7 +25,8 @@ def whole(array: Arrow) -> Arrow:
 def floats(array: Arrow) -> Array:
     """A writable float64 copy, NaN where null."""
     array = array.cast(pa.float64(), safe=False)
-    values, at = np.empty(len(array)), 0
+    # Arrow's pool hands back the pages of columns that were let go, which are cheaper than new.
+    values, at = np.frombuffer(pa.allocate_buffer(8 * len(array)), np.float64), 0
     for chunk in chunks_of(array):
         if size := len(chunk):
             valid, data = chunk.buffers()
