@@ -7,16 +7,17 @@ for a whole leaf and then for each point, and points are compared only while tha
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uintp
+from numpy import uint64
 
 from subtui.kernels.boxtree import Tree, set_to_point, square_bounds
-from subtui.kernels.jit import helper, summing_helper
-from subtui.kernels.lanes import count_bits
+from subtui.kernels.jit import helper
+from subtui.kernels.lanes import count_bits, lowest_bit
 from subtui.kernels.scanning import LONGEST, scan
 from subtui.model.arrays import Array
 
 SPARSE, DENSE, DENSER = range(3)
 _OPEN = -1
+_FEW_LEAVES = 48  # so few are scanned sooner than each is bounded and some are scanned
 
 
 class DensityRule(NamedTuple):
@@ -43,11 +44,15 @@ def _weight(square: float, rule: DensityRule) -> float:
     return height if rule.power == 1 else height * height
 
 
-@summing_helper
-def _total_weight(squares: Array, size: int, rule: DensityRule) -> float:
+@helper
+def _total_weight(near: uint64, squares: Array, rule: DensityRule) -> float:
+    """Of what a `scan` found."""
+    if rule.power == 0:
+        return float(count_bits(near))
     total = 0.0
-    for i in range(uintp(size)):
-        total += _weight(squares[i], rule)
+    while near:
+        total += _weight(squares[lowest_bit(near)], rule)
+        near &= near - uint64(1)
     return total
 
 
@@ -83,11 +88,20 @@ def grades(tree: Tree, is_asked: Array, rule: DensityRule) -> Array:
             if shared_grade != _OPEN:
                 found[names[i]] = shared_grade
                 continue
-            start, stop = starts[leaf], stops[leaf]
-            near = scan(points, i, points, (start, stop), rule.limit, squares)
-            own = _total_weight(squares, stop - start, rule) if rule.power else count_bits(near)
-            if _grade(own, np.inf, rule) == DENSER:  # a low threshold is mostly met in its own leaf
-                found[names[i]] = DENSER
+            near = scan(points, i, points, (starts[leaf], stops[leaf]), rule.limit, squares)
+            if _grade(_total_weight(near, squares, rule), np.inf, rule) == DENSER:
+                found[names[i]] = DENSER  # a low threshold is mostly met in its own leaf
+                continue
+            if count <= _FEW_LEAVES:
+                total = shared_total
+                for at in range(count - 1, -1, -1):
+                    run = starts[leaves[at]], stops[leaves[at]]
+                    near = scan(points, i, points, run, rule.limit, squares)
+                    if near:
+                        total += _total_weight(near, squares, rule)
+                        if _grade(total, np.inf, rule) == DENSER:
+                            break
+                found[names[i]] = _grade(total, total, rule)
                 continue
             set_to_point(box, points, i)
             total, left = shared_total, 0
@@ -107,9 +121,7 @@ def grades(tree: Tree, is_asked: Array, rule: DensityRule) -> Array:
                     break
                 start, stop = starts[unsettled[at - 1]], stops[unsettled[at - 1]]
                 near = scan(points, i, points, (start, stop), rule.limit, squares)
-                total += (
-                    _total_weight(squares, stop - start, rule) if rule.power else count_bits(near)
-                )
+                total += _total_weight(near, squares, rule)
     return found
 
 
