@@ -47,7 +47,7 @@ _OWN_ATLAS = _TWICE.format(
     imports="import subtui", run="labels = subtui.discover(values, threads=1).labels[:, 0]"
 )
 _SCANPY = _TWICE.format(
-    imports="import scanpy as sc",
+    imports="import scanpy as sc; sc.settings.n_jobs = 1",
     run="cells = sc.AnnData(values); sc.pp.pca(cells, 50); sc.pp.neighbors(cells); "
     "sc.tl.leiden(cells, flavor='igraph', n_iterations=2); labels = cells.obs.leiden",
 )

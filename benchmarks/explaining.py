@@ -28,7 +28,8 @@ for _ in "cold", "warm":
     seconds = time.perf_counter() - began
 json.dump([seconds, np.asarray(points, float).tolist()], open(sys.argv[2], "w"))"""
 _SCANPY = (
-    "import scanpy as sc, pandas as pd; cells = sc.AnnData(values); cells.obsm['X_pca'] = axes; "
+    "import scanpy as sc, pandas as pd; sc.settings.n_jobs = 1; "
+    "cells = sc.AnnData(values); cells.obsm['X_pca'] = axes; "
     "cells.obs['type'] = pd.Categorical(types.astype(str))"
 )
 _MARKERS = {

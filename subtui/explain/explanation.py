@@ -1,13 +1,14 @@
 """What a clustering's clusters are, in the table's own terms."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 import numpy as np
 
 from subtui.explain.contrast import Enrichment, enrichments, typical_rows
 from subtui.explain.markers import sample_of, sampled_markers, witnesses
 from subtui.explain.names import MOST_NAMED
+from subtui.explain.remembering import cached_by_clustering
 from subtui.explain.rules import Rule, RuleFinder, measured
 from subtui.explain.thresholds import with_shared_thresholds
 from subtui.geometry.prepare import Prepared
@@ -52,7 +53,7 @@ def telling_columns(table: Table, clustering: Clustering) -> tuple[int, ...]:
     return clustering.columns
 
 
-@lru_cache(32)
+@cached_by_clustering
 def leading_columns(prepared: Prepared, clustering: Clustering) -> tuple[int, ...]:
     """The columns that it lies in, the most telling first: the clusters' best markers in turn."""
     own = telling_columns(prepared.table, clustering)
@@ -67,7 +68,7 @@ def leading_columns(prepared: Prepared, clustering: Clustering) -> tuple[int, ..
     return tuple(j for j in ranked if j in allowed) or own
 
 
-@lru_cache(32)
+@cached_by_clustering
 def explain(prepared: Prepared, clustering: Clustering) -> Explanation:
     table, statuses = prepared.table, clustering.statuses
     rows, labels = sample_of(prepared, clustering), witnesses(table, clustering)

@@ -4,12 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from subtui.explain.comparison import Comparison, Variable, compare, ratio
+from subtui.explain.remembering import cached_by_clustering
 from subtui.geometry.categories import common_codes, is_category
 from subtui.geometry.prepare import Prepared
 from subtui.model.arrays import Array
@@ -252,7 +253,7 @@ def sample_of(prepared: Prepared, clustering: Clustering) -> Array:
     return np.concatenate(more)
 
 
-@lru_cache(8)
+@cached_by_clustering
 def sampled_markers(prepared: Prepared, clustering: Clustering) -> Markers | None:
     """Quickly, for names and rules. None if there is no column to tell by."""
     table, rows = prepared.table, np.sort(sample_of(prepared, clustering))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -51,6 +52,11 @@ class Clustering[P: Provenance]:
 
     def __len__(self) -> int:
         return len(self.clusters)
+
+    @cached_property
+    def derived_values(self) -> dict[object, Any]:
+        """For `cached_by_clustering`."""
+        return {}
 
     @property
     def size(self) -> int:

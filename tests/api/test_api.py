@@ -1,5 +1,7 @@
+import gc
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -64,3 +66,16 @@ def test_the_discovery_estimator_predicts_what_it_found():
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [["discover"], ["search"], ["outliers"], ["cluster", "proclus"], ["profile", "truth_3d"]],
+)
+def test_a_table_is_freed_with_its_result(call):
+    result = getattr(subtui, call[0])(SAMPLES["synthetic"], *call[1:])
+    assert str(result) and result.to_dict()
+    table = weakref.ref(result.table)
+    del result
+    gc.collect()
+    assert table() is None
