@@ -54,8 +54,9 @@ class Survey(NamedTuple):
 
     @classmethod
     def of(cls, values: Array) -> Survey:
-        low = values.min(initial=np.inf)
-        missing = np.count_nonzero(np.isnan(values)) if np.isnan(low) else 0
+        if len(values) and not np.isnan(low := values.min()):
+            return cls(0, float(low), float(values.max()))
+        missing = np.count_nonzero(np.isnan(values))
         if missing == len(values):
             return cls(len(values))
         return cls(int(missing), float(np.fmin.reduce(values)), float(np.fmax.reduce(values)))

@@ -62,7 +62,8 @@ class Table:
     @cached_property
     def filled_rows(self) -> Array:
         """All but the blank rows."""
-        return np.delete(np.arange(self.size), self.blank)
+        rows = np.arange(self.size)
+        return np.delete(rows, self.blank) if len(self.blank) else rows
 
     def without_blank_rows(self) -> Table:
         """All the other rows, numbered as if the blank ones were not in the file."""
