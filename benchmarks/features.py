@@ -51,6 +51,9 @@ def calls(path):
     for name, method in METHODS.items():
         yield f"project, {name}", lambda m=method: project(Prepared(table), (0, 1, 2, 3, 4), m())
     yield "discover", lambda: subtui.discover(table)
+    yield "profile", lambda: subtui.profile(found)
+    yield "outliers", lambda: subtui.outliers(table)
+    yield "apply", lambda: subtui.apply(found, table)
     for name in ALGORITHMS:
         yield f"cluster, {name}", lambda name=name: subtui.cluster(table, name)
     yield "evaluate", lambda: subtui.evaluate(table, clustered, truth=found.labels[:, 0])
@@ -65,7 +68,7 @@ def _with_classes(table):
     return replace(
         table,
         columns=(
-            replace(first, values=np.round(3 * first.values / np.nanmax(first.values))),
+            replace(first, store=np.round(3 * first.values / np.nanmax(first.values))),
             *others,
         ),
     )
@@ -92,6 +95,8 @@ def commands():
         ["describe"],
         ["search"],
         ["discover"],
+        ["profile"],
+        ["outliers"],
         ["cluster", "proclus"],
         ["evaluate", result],
         ["report", "--force", "-o", FOLDER / "report.html"],
