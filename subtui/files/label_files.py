@@ -129,6 +129,8 @@ def _by_identifier(columns: list[Column], table: Table) -> tuple[list[Column], A
             continue
         places |= {inert(name): row for name, row in places.items()}
         lines = np.flatnonzero(~np.logical_and.reduce([column.empty for column in columns]))
+        if not len(lines):
+            raise InputError("it has no labels")
         names = _texts(as_written(given[own.name]).take(lines))
         if strange := [name for name in names if name not in places]:
             raise InputError(f"its {own.name} {strange[0]!r} is not in the table")
