@@ -144,11 +144,11 @@ def _find_header(found: Sequence[Record], like: Likeness) -> tuple[list[int], in
 
 def _is_plain_row(line: Line, like: Likeness) -> bool:
     """Whether each of its words is one that rows have in place of a number."""
-    familiar = like.familiar(line)
     words = [j for j in like.numeric if is_word(line[j])]
+    if not words or not all(like.is_familiar(line[j], j) for j in words):
+        return False
     others = (row for row in like.lines if row is not line and like.is_measured(row))
-    is_alone = like.is_measured(line) and not any(like.words(row) for row in others)
-    return bool(words) and all(familiar.get(j) for j in words) and not is_alone
+    return not like.is_measured(line) or any(like.words(row) for row in others)
 
 
 def _first_row(start: int, like: Likeness) -> int:

@@ -1,6 +1,7 @@
 """What the rows of a sheet look like, so that other lines can be told from them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -53,6 +54,8 @@ class Likeness:
             > sum(not is_empty(line[j]) for line in self.body)
         ]
         self.least_filled = min(map(self.filled, self.body), default=width)
+        self._shapes: dict[int, dict[str, list[Line]]] = {}  # of the columns that were asked about
+        self._measured: dict[int, bool] = {}  # by the identity of one of the lines
 
     @staticmethod
     def filled(line: Line) -> int:
@@ -73,20 +76,33 @@ class Likeness:
     def has_no_words(self, line: Line) -> bool:
         return len(line) == self.width and bool(self.numeric) and not self.words(line)
 
+    def _lines_by_shape(self, j: int) -> dict[str, list[Line]]:
+        if j not in self._shapes:
+            self._shapes[j] = defaultdict(list)
+            for line in self.lines:
+                if len(line) == self.width:
+                    self._shapes[j][_shape(line[j])].append(line)
+        return self._shapes[j]
+
+    def is_familiar(self, cell: str, j: int) -> bool:
+        """Whether the rows have it in that column, but for its digits."""
+        if j in self.numeric and _UNMEASURED.fullmatch(cell.strip()):
+            return self._has_rows
+        return any(map(self._is_row, self._lines_by_shape(j).get(_shape(cell), ())))
+
+    def _is_row(self, line: Line) -> bool:
+        if id(line) not in self._measured:
+            self._measured[id(line)] = self.is_measured(line)
+        return self._measured[id(line)]
+
     @cached_property
-    def _shapes(self) -> list[set[str]]:
-        rows = [line[:_LOOKED_AT] for line in self.lines if self.is_measured(line)]
-        return [set(map(_shape, column)) for column in zip(*rows, strict=True)]
+    def _has_rows(self) -> bool:
+        return any(map(self._is_row, self.lines))
 
     def familiar(self, line: Line) -> dict[int, bool]:
-        """For each filled cell, whether the rows have it in that column, but for its digits."""
-        return {
-            j: _shape(cell) in shapes or (j in self.numeric and bool(_UNMEASURED.fullmatch(cell)))
-            for j, (cell, shapes) in enumerate(
-                zip(map(str.strip, line), self._shapes, strict=False)
-            )
-            if not is_empty(cell)
-        }
+        """That for each filled cell."""
+        cells = line[: min(self.width, _LOOKED_AT)] if self._has_rows else []
+        return {j: self.is_familiar(cell, j) for j, cell in enumerate(cells) if not is_empty(cell)}
 
     def resembles_rows(self, line: Line) -> bool:
         """Whether its name or class is like the rows', or half of its cells are."""

@@ -37,11 +37,15 @@ def pattern(decimal: str) -> str:
 
 _DECORATION, _LIMIT, _LIST = re.compile(DECORATION), re.compile(LIMIT), re.compile(LIST)
 _POINT, _COMMA = re.compile(pattern(".")), re.compile(pattern(","))
+# Nearly all cells, for speed. Three digits after a point might be thousands, and are not plain.
+_PLAIN = re.compile(r"-?[0-9]{1,20}(\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
 _LONGEST = 400  # characters; a float written out in full has fewer
 
 
 def marks(cell: str) -> str:
     """The decimal marks under which the cell is a number."""
+    if plain := _PLAIN.fullmatch(cell):
+        return "." if plain[1] else ".,"
     if len(cell := cell.strip()) > _LONGEST:
         return ""
     cell = _DECORATION.sub("", cell if cell.isascii() else cell.translate(HALF_WIDTH))
